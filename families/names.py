@@ -1,0 +1,57 @@
+"""The names of a table's rows or columns."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from families.errors import InputError
+
+
+class Names(Sequence[Hashable]):
+    """Names that differ even as text, so that 7 and "7" find the same one.
+
+    >>> list(Names(["a", "b", "a"], 3, "row")), Names(None, 9, "row").index("7")
+    (['a (row 1)', 'b', 'a (row 3)'], 7)
+    """
+
+    def __init__(self, given: Iterable[Hashable] | None, count: int, what: str) -> None:
+        given = range(count) if given is None else given
+        self._names: Sequence[Hashable]
+        self._places: dict[str, int]
+        if isinstance(given, Names):
+            self._names, self._places = given._names, given._places
+        elif isinstance(given, range):
+            self._names, self._places = given, {}
+        else:
+            self._names = _told_apart(list(given), what)
+            self._places = {str(name): place for place, name in enumerate(self._names)}
+        if len(self) != count:
+            raise InputError(f"{len(self)} names were given for {count} {what}s; give one for each")
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._names[place]
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        if isinstance(self._names, range):
+            return str(name).removeprefix("-").isdecimal() and int(str(name)) in self._names
+        return str(name) in self._places
+
+    def index(self, name: Any, *_: int) -> int:
+        if isinstance(self._names, range):
+            return self._names.index(int(name))
+        return self._places[str(name)]
+
+
+def _told_apart(names: list[Hashable], what: str) -> list[Hashable]:
+    while len(times := Counter(map(str, names))) < len(names):
+        names = [
+            f"{name} ({what} {place})" if times[str(name)] > 1 else name
+            for place, name in enumerate(names, 1)
+        ]
+    return names
