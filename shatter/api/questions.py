@@ -1,0 +1,173 @@
+"""Shattering, VC dimension, labelings, growth and Sauer's lemma.
+
+In every function, `family` is a Family, a string such as "intervals:k=2", a path, a 0/1 array,
+a scipy sparse array, a list of sets or a networkx graph. `points` is an array-like, a string
+such as "0,0 1,0" or "cube:4", or a path; for a finite class, the names of points.
+"""
+
+import numbers
+from collections.abc import Callable, Iterator
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from families.errors import InputError
+from families.labelings import Labelings, parse_labels
+from shatter.api.resolve import maybe_with_points, with_points
+from shatter.evidence.results import (
+    Growth,
+    Listing,
+    Realization,
+    SauerCheck,
+    Shattering,
+    VCDimension,
+)
+from shatter.runtime.progress import Progress
+from shatter.runtime.run import Run
+from shatter.search import listing, shattering
+from shatter.search import vc as vc_search
+from shatter.search.growth import growth_function
+from shatter.search.sauer import sauer_check
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every question takes."""
+
+    workers: int | None  # threads; by default one for each core
+    time_limit: float | None  # seconds, after which the bounds so far are returned
+    rng: np.random.Generator | int | None  # a generator or a seed; by default the seed 0
+    progress: Callable[[Progress], None] | None  # called, from a thread, during slow work
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    if not isinstance(value, numbers.Integral) or value < least:
+        raise InputError(f"{name} cannot be {value}; give a whole number of at least {least}")
+    return int(value)
+
+
+def vc_dimension(
+    family: Any, points: Any = None, *, citations: bool = True, **options: Unpack[Options]
+) -> VCDimension:
+    """Bound the size of the largest shattered set; with `points`, of the largest among them.
+
+    With `citations=False` no published value is used.
+
+    >>> result = vc_dimension("halfspaces:d=2")
+    >>> result.lower, result.upper, result.upper_basis
+    (3, 3, 'theorem')
+    """
+    with Run(**options) as run:
+        return vc_search.vc_dimension(*maybe_with_points(family, points, run.rng), run, citations)
+
+
+def is_shattered(family: Any, points: Any = None, **options: Unpack[Options]) -> Shattering:
+    """Decide whether `family` gives every labeling to `points`.
+
+    >>> is_shattered("intervals", [1, 2, 3]).missing
+    '101'
+    """
+    with Run(**options) as run:
+        return shattering.shattering(*with_points(family, points, run.rng), run)
+
+
+def realize(family: Any, points: Any, labels: Any, **options: Unpack[Options]) -> Realization:
+    """Decide whether some member of `family` gives `labels` to `points`.
+
+    >>> realize("halfspaces", "cube:2", "0110").reason
+    'the hulls of the 1s and the 0s meet: 1/2·(0,1) + 1/2·(1,0) = 1/2·(0,0) + 1/2·(1,1)'
+    """
+    with Run(**options) as run:
+        family, points = with_points(family, points, run.rng)
+        return shattering.realization(family, points, parse_labels(labels, len(points)), run)
+
+
+def labelings(
+    family: Any,
+    points: Any = None,
+    *,
+    via: listing.Route = "enumerator",
+    count_only: bool = False,
+    printable: bool = False,
+    **options: Unpack[Options],
+) -> Listing:
+    """List the labelings of `points`, bit-packed. `via="oracle"` takes the solver's route.
+
+    More than a gigabyte holds is a LimitError; with `printable`, more than it holds as text.
+
+    >>> sorted(labelings("thresholds", [1, 2, 3]))
+    ['000', '001', '011', '111']
+    """
+    with Run(**options) as run:
+        family, points = with_points(family, points, run.rng)
+        most = listing.most_listed(points, printable)
+        return listing.listing(family, points, run, via, None if count_only else most)
+
+
+def count_labelings(
+    family: Any,
+    points: Any = None,
+    *,
+    via: listing.Route = "enumerator",
+    **options: Unpack[Options],
+) -> int:
+    """The exact number of labelings. Where only a part of them was found, IncompleteError.
+
+    >>> count_labelings("halfspaces", "cube:4")
+    1882
+    """
+    with Run(**options) as run:
+        return listing.count(*with_points(family, points, run.rng), run, via)
+
+
+def iter_labelings(
+    family: Any,
+    points: Any = None,
+    *,
+    via: listing.Route = "enumerator",
+    **options: Unpack[Options],
+) -> Iterator[Listing]:
+    """The labelings in chunks, in constant memory. Ends in IncompleteError if some are missing.
+
+    >>> sum(len(chunk) for chunk in iter_labelings("intervals", range(100)))
+    5051
+    """
+    with Run(**options) as run:
+        family, points = with_points(family, points, run.rng)
+        for packed in listing.chunks(family, points, run, via):
+            yield Listing(
+                family=family,
+                points=points,
+                count=len(packed),
+                complete=False,
+                reason="this is one chunk of a stream",
+                labelings=Labelings(packed, len(points)),
+            )
+
+
+def growth(
+    family: Any, n: int, points: Any = None, *, citations: bool = True, **options: Unpack[Options]
+) -> Growth:
+    """Bound the most labelings that 1, 2, ..., n points can have; with `points`, of those.
+
+    >>> [row.lower for row in growth("intervals", 5).rows]
+    [2, 4, 7, 11, 16]
+    """
+    with Run(**options) as run:
+        family, points = maybe_with_points(family, points, run.rng)
+        return growth_function(family, whole("n", n, 1), points, run, citations)
+
+
+def sauer(
+    family: Any, points: Any = None, *, vc: int | None = None, **options: Unpack[Options]
+) -> SauerCheck:
+    """Count the labelings and the shattered subsets, and compare them with Sauer's bound.
+
+    `vc` is a claimed dimension. The check fails if more points than that are shattered.
+
+    >>> check = sauer("halfspaces", "grid:3x3")
+    >>> check.labelings, check.shattered_sets, check.bound
+    (58, 122, 130)
+    """
+    with Run(**options) as run:
+        claimed = None if vc is None else whole("the claimed VC dimension", vc, 0)
+        return sauer_check(*with_points(family, points, run.rng), claimed, run)

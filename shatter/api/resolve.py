@@ -1,0 +1,94 @@
+"""From whatever a user passes to a family and exact points."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from families.base import Family
+from families.errors import InputError
+from families.finite import Finite
+from families.graphs import neighborhoods
+from families.points import Points, check_size, parse_points, vectors
+from families.registry import BUILTINS, builtin
+from shatter.formats.classes import SUFFIXES, read_class
+from shatter.formats.files import suffix_of
+from shatter.formats.point_files import read_points
+
+
+def names_a_file(text: str) -> bool:
+    """Whether text is meant as a path. A family's name wins over a file that shares it."""
+    if text.partition(":")[0].strip() in BUILTINS:
+        return False
+    has_ending = re.fullmatch(r"[^<>=]*[^.]\.[A-Za-z]\w*", text) is not None
+    return os.path.exists(text) or has_ending or suffix_of(Path(text)) in SUFFIXES
+
+
+def as_family(given: Any) -> Family:
+    """A family from itself, its name, a file, a table, a list of sets or a networkx graph."""
+    if isinstance(given, Family):
+        return given
+    if isinstance(given, type) and issubclass(given, Family):
+        return given()
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and names_a_file(given)):
+        return read_class(given)
+    if isinstance(given, str):
+        return builtin(given)
+    if hasattr(given, "is_directed"):
+        return neighborhoods(given)
+    if isinstance(given, Mapping):
+        return Finite.from_sets(given.values(), rows=given.keys())
+    if isinstance(given, set | frozenset):
+        return Finite.from_sets(sorted(given, key=lambda members: sorted(map(str, members))))
+    if isinstance(given, list | tuple) and any(isinstance(row, set | frozenset) for row in given):
+        return Finite.from_sets(given)
+    return Finite(given.to_array() if hasattr(given, "to_array") else given)
+
+
+def with_points(given: Any, points: Any, rng: np.random.Generator) -> tuple[Family, Points]:
+    """The family, in the points' dimension, and the points. A finite domain is the default."""
+    family = as_family(given)
+    if points is None:
+        domain = family.domain()
+        if domain is None:
+            raise InputError('this question needs points; give them like --points "1 2 3"')
+        return family, domain or family.accept(domain)
+    if isinstance(points, str) and (drawn := re.fullmatch(r"random:(\d{1,99})", points.strip())):
+        check_size(int(drawn[1]), family.dimension or 1, points)
+        return family, family.accept(family.random_points(int(drawn[1]), rng))
+    if family.dimension is None:
+        return family, family.accept(_names(points, family) if isinstance(points, str) else points)
+    if isinstance(points, os.PathLike) or (isinstance(points, str) and names_a_file(points)):
+        exact = read_points(Path(points))
+    else:
+        exact = parse_points(points) if isinstance(points, str) else vectors(points)
+    family = family.in_dimension(len(exact[0]))
+    return family, family.accept(exact)
+
+
+def maybe_with_points(
+    given: Any, points: Any, rng: np.random.Generator
+) -> tuple[Family, Points | None]:
+    return (as_family(given), None) if points is None else with_points(given, points, rng)
+
+
+def _names(text: str, family: Family) -> list[str]:
+    """Names between spaces or commas. Those with spaces of their own need commas or quotes."""
+    known = family.domain() or ()
+    between_commas = [name.strip() for name in text.split(",")]
+    for names in ([text], between_commas, text.split()):
+        if all(name in known for name in names):
+            return names
+    try:
+        words = shlex.split(text.replace(",", " "))
+    except ValueError as error:
+        raise InputError(f"the points cannot be told apart ({error}); check the quotes") from None
+    names = []
+    for word in words:
+        is_range = word not in known and re.fullmatch(r"-?\d+\.\.-?\d+", word)
+        names += [str(x) for (x,) in parse_points(word)] if is_range else [word]
+    return names

@@ -1,0 +1,79 @@
+"""The commands on shattering and VC dimension."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+import shatter
+from shatter.cli.app import Class, Points, Shared, command
+
+
+@command("families", takes=("as_json",))
+def families(shared: Shared) -> Any:
+    """List the built-in families and their conventions."""
+    return shatter.list_families()
+
+
+@command("vc")
+def vc(shared: Shared, family: Class, points: Points = None) -> Any:
+    """Find the VC dimension, with a reason for each bound."""
+    return shatter.vc_dimension(
+        shared.family(family), points, citations=not shared.no_citations, **shared.options
+    )
+
+
+@command("check")
+def check(shared: Shared, family: Class, points: Points = None) -> Any:
+    """Decide whether a set of points is shattered."""
+    return shatter.is_shattered(shared.family(family), points, **shared.options)
+
+
+@command("realize")
+def realize(
+    shared: Shared,
+    family: Class,
+    labels: Annotated[str, typer.Option(metavar="0110", help="In the order of the points.")],
+    points: Points = None,
+) -> Any:
+    """Decide whether the class gives one labeling."""
+    return shatter.realize(shared.family(family), points, labels, **shared.options)
+
+
+@command("labelings")
+def labelings(
+    shared: Shared,
+    family: Class,
+    points: Points = None,
+    count: Annotated[bool, typer.Option("--count", help="Only count them.")] = False,
+    via: Annotated[Literal["enumerator", "oracle"], typer.Option(help="The route.")] = "enumerator",
+) -> Any:
+    """List or count the labelings of a set of points."""
+    return shatter.labelings(
+        shared.family(family), points, via=via, count_only=count, printable=True, **shared.options
+    )
+
+
+@command("growth")
+def growth(
+    shared: Shared,
+    family: Class,
+    n: Annotated[int, typer.Option("--n", metavar="N", help="The last row.")] = 10,
+    points: Points = None,
+) -> Any:
+    """Tabulate the growth function beside 2^n and Sauer's bound."""
+    return shatter.growth(
+        shared.family(family), n, points, citations=not shared.no_citations, **shared.options
+    )
+
+
+@command("sauer")
+def sauer(
+    shared: Shared,
+    family: Class,
+    points: Points = None,
+    vc: Annotated[
+        int | None, typer.Option(metavar="D", help="A claimed dimension to test.")
+    ] = None,
+) -> Any:
+    """Check Sauer's lemma by counting both sides."""
+    return shatter.sauer(shared.family(family), points, vc=vc, **shared.options)

@@ -1,0 +1,234 @@
+"""What each question returns. A result keeps the conclusion apart from what stopped the work."""
+
+import importlib
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from families.base import Family
+from families.labelings import Labelings
+from families.points import Points
+from families.verdicts import Impossible, Parameters
+from shatter.evidence.witnesses import Obstruction, Witness, encode_points, encode_proof
+
+SCHEMA = 1
+
+
+def _view(name: str) -> Any:
+    """Loaded by name, because `view` lies above this layer."""
+    return importlib.import_module(f"shatter.view.{name}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(ABC):
+    """`str()` gives the answer as the command prints it, and `to_dict()` as its JSON."""
+
+    question: ClassVar[str]
+    family: Family = field(repr=False)
+    stopped: Literal["time-limit", "interrupt"] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        head = {"schema": SCHEMA, "question": self.question, "class": self.family.definition()}
+        return head | self._encode() | {"stopped": self.stopped}
+
+    @abstractmethod
+    def _encode(self) -> dict[str, Any]: ...
+
+    def _fields(self, names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names.split()}
+
+    def __str__(self) -> str:
+        return "\n".join(_view("text").lines(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class VCDimension(Result):
+    """lower <= VC dimension <= upper. `upper` is None where no bound is known.
+
+    An infinite dimension is `math.inf` on both sides. With `among`, the answer is about those
+    points only.
+    """
+
+    question = "vc"
+    lower: int | float
+    upper: int | float | None
+    lower_basis: Literal["witness", "construction"]
+    upper_basis: Literal["exhaustive", "theorem", "solver", "cited", "construction"] | None
+    upper_reason: str | None = field(repr=False)
+    witness: Witness = field(repr=False)
+    obstruction: Obstruction | None = field(default=None, repr=False)
+    among: Points | None = field(default=None, repr=False)
+    tried: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+    def _encode(self) -> dict[str, Any]:
+        return {
+            "lower": "inf" if self.lower == math.inf else self.lower,
+            "upper": "inf" if self.upper == math.inf else self.upper,
+            **self._fields("exact lower_basis upper_basis upper_reason"),
+            "among": encode_points(self.family, self.among),
+            "witness": self.witness.encode(self.family),
+            "obstruction": self.obstruction and self.obstruction.encode(self.family),
+            "tried": list(self.tried),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shattering(Result):
+    """Whether the points are shattered: True with a witness, False with a labeling, or None."""
+
+    question = "check"
+    points: Points = field(repr=False)
+    shattered: bool | None
+    reason: str
+    witness: Witness | None = field(default=None, repr=False)
+    missing: str | None = None
+    proof: Impossible | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        if self.shattered is None:
+            raise TypeError("it is undecided whether the points are shattered; see .reason")
+        return self.shattered
+
+    def _encode(self) -> dict[str, Any]:
+        return {
+            **self._fields("shattered missing reason"),
+            "proof": encode_proof(self.proof),
+            "points": encode_points(self.family, self.points),
+            "witness": self.witness and self.witness.encode(self.family),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Realization(Result):
+    """Whether some member gives the points these labels."""
+
+    question = "realize"
+    points: Points = field(repr=False)
+    labels: str
+    verdict: Literal["realized", "impossible", "undecided"]
+    reason: str
+    parameters: Parameters | None = None
+    proof: Impossible | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a verdict has three values; compare .verdict with 'realized'")
+
+    def _encode(self) -> dict[str, Any]:
+        found = self.parameters
+        return {
+            **self._fields("verdict labels reason"),
+            "parameters": None if found is None else self.family.encode_parameters(found),
+            "proof": encode_proof(self.proof),
+            "points": encode_points(self.family, self.points),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Result):
+    """The labelings of some points. Unless `complete`, there may be more, and `reason` says why.
+
+    It has a length, iterates as strings such as "0110", and converts with `to_array()`.
+    """
+
+    question = "labelings"
+    points: Points = field(repr=False)
+    count: int
+    complete: bool
+    reason: str | None = None
+    labelings: Labelings | None = field(default=None, repr=False)
+
+    def _listed(self) -> Labelings:
+        if self.labelings is None:
+            raise TypeError("the labelings were only counted; see .count")
+        return self.labelings
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Any:
+        return iter(self._listed())
+
+    def __contains__(self, labels: object) -> bool:
+        return labels in self._listed()
+
+    def to_array(self) -> Any:
+        """A 0/1 table: a row for each labeling, a column for each point."""
+        return self._listed().to_array()
+
+    def _encode(self) -> dict[str, Any]:
+        if self.labelings is None:
+            return self._fields("count complete reason")
+        return self._fields("count complete reason") | {
+            "points": encode_points(self.family, self.points),
+            "labelings": list(self.labelings),
+        }
+
+
+@dataclass(frozen=True)
+class GrowthRow:
+    """lower <= S(n) <= upper. `points` has `lower` labelings; None if cited or too many."""
+
+    n: int
+    lower: int
+    upper: int
+    lower_basis: Literal["witness", "construction", "cited"]
+    upper_basis: Literal["exhaustive", "theorem", "solver", "cited"]
+    sauer: int | None  # for the upper bound on the VC dimension, if there is one
+    polynomial: float | None  # (en/d)^d, where n >= d >= 1 and a float can hold it
+    points: Points | None = field(repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+
+@dataclass(frozen=True, kw_only=True)
+class Growth(Result):
+    """The growth function at 1, 2, ..., with the VC dimension that Sauer's bound was given."""
+
+    question = "growth"
+    rows: tuple[GrowthRow, ...]
+    vc: VCDimension
+
+    @property
+    def break_point(self) -> int | None:
+        """The least n at which no set is shattered, if that is known."""
+        return int(self.vc.lower) + 1 if self.vc.exact and self.vc.lower < math.inf else None
+
+    def _encode(self) -> dict[str, Any]:
+        rows = [
+            vars(row) | {"exact": row.exact, "points": encode_points(self.family, row.points)}
+            for row in self.rows
+        ]
+        return {"rows": rows, "break_point": self.break_point, "vc": self.vc._encode()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SauerCheck(Result):
+    """labelings <= shattered sets <= Sauer's bound. What was not reached in time is None.
+
+    `vc` is the dimension put into the bound: the claimed one, or else `actual_vc`.
+    """
+
+    question = "sauer"
+    points: Points = field(repr=False)
+    labelings: int | None
+    shattered_sets: int | None
+    vc: int | None
+    actual_vc: int | None
+    bound: int | None
+    holds: bool | None
+    tight: bool | None
+    reason: str | None = None
+    largest_shattered: Points = field(default=(), repr=False)
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("labelings shattered_sets vc actual_vc bound holds tight reason") | {
+            "n": len(self.points),
+            "largest_shattered": encode_points(self.family, self.largest_shattered),
+        }

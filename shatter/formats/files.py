@@ -1,0 +1,53 @@
+"""A file's content, gzipped or not."""
+
+import gzip
+import hashlib
+import zlib
+from pathlib import Path
+
+from families.errors import InputError, LimitError
+
+MAX_UNPACKED_BYTES = 2**30
+
+
+def suffix_of(path: Path) -> str:
+    """The ending that tells the format.
+
+    >>> suffix_of(Path("Graph.Edges.gz"))
+    '.edges'
+    """
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
+            too_long = path.stat().st_size > MAX_UNPACKED_BYTES
+            content = b"" if too_long else stream.read(MAX_UNPACKED_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"there is no file {path}; check the name and the folder") from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"{path} cannot be read ({cause}); check that it is a whole file"
+        ) from None
+    if too_long or len(content) > MAX_UNPACKED_BYTES:
+        raise LimitError(f"{path} is past the limit of {MAX_UNPACKED_BYTES:,} bytes, unpacked")
+    if not content.strip():
+        raise InputError(f"{path} is empty; give a file with some rows")
+    return content
+
+
+def as_text(content: bytes) -> str:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+    if "\0" in text:
+        raise InputError("this is not UTF-8 text; save the file as UTF-8")
+    return text
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,59 @@
+"""A file of points, one a row. Decimals are read exactly."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from families.errors import InputError, LimitError
+from families.points import vectors
+from families.rationals import Rational, Vector, rational
+from families.wording import excerpt
+from shatter.formats.cells import Row, check_rectangular, split_cells, trimmed
+from shatter.formats.files import as_text, read_bytes
+
+
+def read_points(path: Path) -> tuple[Vector, ...]:
+    content = read_bytes(path)
+    try:
+        return points_of(split_cells(as_text(content)))
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _is_number(cell: str) -> bool:
+    """Whether the cell is meant as a number, sound or not."""
+    return bool(re.fullmatch(r"[-+−]?([.,]?\d[-+−\d.,/e]*|nan|inf)", cell, re.IGNORECASE))
+
+
+def points_of(grid: Iterable[Row]) -> tuple[Vector, ...]:
+    rows = trimmed(grid, _is_number)
+    first = rows[0].cells
+    named = len(first) > 1 and not any(_is_number(row.cells[0]) for row in rows)
+    headed = not any(map(_is_number, first)) or (
+        len(first) > 1 and not first[0] and len(rows) > 1 and _counts(rows[1:])
+    )
+    named |= headed and not first[0]
+    check_rectangular(rows, lambda row: f"line {row.line}")
+    columns = first if headed else [str(i + 1) for i in range(len(first))]
+    return vectors(
+        [
+            [_coordinate(row, j, columns[j]) for j in range(named, len(first))]
+            for row in rows[headed:]
+        ]
+    )
+
+
+def _counts(rows: list[Row]) -> bool:
+    """Whether the first column is the running index that pandas writes."""
+    return all(row.cells[0] == str(i) for i, row in enumerate(rows))
+
+
+def _coordinate(row: Row, place: int, column: str) -> Rational:
+    cell = row.cells[place]
+    try:
+        return rational(cell.replace(",", "."))
+    except InputError:
+        problem = f"holds {excerpt(cell)}" if cell else "is empty"
+        raise InputError(
+            f"line {row.line}, column {excerpt(column)} {problem}; give a finite number there"
+        ) from None

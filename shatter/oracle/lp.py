@@ -1,0 +1,88 @@
+"""The oracle for linear classes: GLOP proposes, and integers decide."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from families.algebra import null_space, transpose
+from families.constraints import LinearModel
+from families.rationals import whole_multiple
+from families.verdicts import Impossible, Realized, Verdict
+from shatter.oracle.glop import Glop
+from shatter.oracle.simplex import Refutation, Solution, farkas_alternative
+from shatter.runtime.run import Run
+
+_ROWS_AT_A_TIME = 200
+_ROUNDINGS = (1, 2, 3, 4, 6, 8, 12, 20, 50, *(10**k for k in range(2, 16)))
+
+
+class LinearSolver:
+    """Row 2i + label is the inequality for that label of point i: strict for label 0."""
+
+    def __init__(self, model: LinearModel, run: Run) -> None:
+        self._model, self._run = model, run
+        whole = np.array([whole_multiple(vector) for vector in model.vectors], object)
+        self._rows = np.stack([-whole, whole], axis=1).reshape(2 * len(whole), -1)
+        # Powers of two bring every coordinate to about 1, and can be undone exactly.
+        self._shifts = [max(0, int(top).bit_length() - 1) for top in abs(whole).max(axis=0)]
+        floats = (self._rows / np.array([1 << shift for shift in self._shifts], object)).astype(
+            float
+        )
+        self._floats: Any = floats / np.maximum(abs(floats).max(axis=1, keepdims=True), 1e-300)
+        self._glop = Glop(whole.shape[1], run)
+
+    def decide(self, labels: str) -> Verdict:
+        """Solve for some rows, and add those that the solution violates, until none is left."""
+        wanted = [2 * i + (label == "1") for i, label in enumerate(labels)]
+        batch = max(_ROWS_AT_A_TIME, 2 * self._rows.shape[1])
+        working = wanted[:: len(wanted) // batch + 1]
+        while True:
+            outcome = self._from_floats(working) or farkas_alternative(
+                self._rows[working].tolist(), [row % 2 == 0 for row in working], self._run.check
+            )
+            if isinstance(outcome, Refutation):
+                return self._impossible(labels, working, outcome.multipliers)
+            violated = self._violated(wanted, outcome.weights) if len(working) < len(wanted) else []
+            if not violated:
+                return Realized(self._model.decode(outcome.weights))
+            working = sorted(working + violated[:: len(violated) // batch + 1])
+
+    def _violated(self, rows: list[int], weights: Sequence[int]) -> list[int]:
+        values = self._rows[rows].dot(np.array(weights, object))
+        return [row for row, value in zip(rows, values) if value + row % 2 <= 0]
+
+    def _from_floats(self, rows: list[int]) -> Solution | Refutation | None:
+        guess = self._glop.guess(rows, self._floats)
+        if guess is None:
+            return None
+        if guess.margin == 0:
+            return self._refutation(rows, guess.support)
+        top = max(self._shifts)
+        for scale in _ROUNDINGS:
+            if scale * guess.margin > 0.05:
+                weights = [round(w * scale) << top - s for w, s in zip(guess.weights, self._shifts)]
+                if not self._violated(rows, weights):
+                    return Solution(whole_multiple(weights))
+        return None
+
+    def _refutation(self, rows: list[int], support: list[int]) -> Refutation | None:
+        for dependence in null_space(transpose(self._rows[support].tolist())) if support else []:
+            found = dict(zip(support, dependence))
+            if min(dependence) >= 0 and any(found[row] for row in support if row % 2 == 0):
+                return Refutation([found.get(row, 0) for row in rows])
+        return None
+
+    def _impossible(self, labels: str, rows: list[int], multipliers: list[int]) -> Impossible:
+        """Restate the multipliers for the model's own vectors, which were scaled to integers."""
+        core = [row // 2 for row, multiplier in zip(rows, multipliers) if multiplier]
+        weights = whole_multiple(
+            [m * self._scale(i) for i, m in zip(core, filter(None, multipliers))]
+        )
+        reason = self._model.explain(labels, dict(zip(core, weights)))
+        return Impossible(reason, "farkas", tuple(core), tuple(weights))
+
+    def _scale(self, i: int) -> Fraction:
+        pairs = zip(self._rows[2 * i + 1], self._model.vectors[i])
+        return next((Fraction(scaled, given) for scaled, given in pairs if given), Fraction(1))

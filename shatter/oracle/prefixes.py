@@ -1,0 +1,41 @@
+"""All the labelings, by the oracle alone: a labeling's prefixes are labelings too."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from families.errors import IncompleteError
+from families.verdicts import Impossible, Realized
+from shatter.oracle.oracle import Oracle
+
+_CORES_PER_POINT = 1000
+
+
+def realizable_labelings(oracle: Oracle) -> Iterator[str]:
+    """Each realizable labeling once. Ends in IncompleteError if some prefix was undecided.
+
+    A prefix's parameters realize one of its two extensions for free. For the other, the cores
+    of earlier refutations are tried before the solver.
+    """
+    family, points = oracle.family, oracle.points
+    cores: dict[int, deque[tuple[int, int]]] = defaultdict(lambda: deque(maxlen=_CORES_PER_POINT))
+    undecided = None
+    pending = ["1", "0"]
+    while pending:
+        prefix = pending.pop()
+        bits = int(prefix[::-1], 2)
+        if any(bits & mask == pattern for mask, pattern in cores[len(prefix)]):
+            continue
+        verdict = oracle.decide(prefix)
+        if isinstance(verdict, Realized):
+            labels = prefix + family.labels(verdict.parameters, points[len(prefix) :])
+            yield labels
+            pending.extend(
+                labels[:i] + "10"[int(labels[i])] for i in range(len(prefix), len(labels))
+            )
+        elif not isinstance(verdict, Impossible):
+            undecided = verdict.reason
+        elif verdict.core:
+            mask = sum(1 << i for i in verdict.core)
+            cores[len(prefix)].appendleft((mask, bits & mask))
+    if undecided:
+        raise IncompleteError(f"some labelings are undecided: {undecided}")

@@ -1,0 +1,52 @@
+"""Reports on work in hand, sent from a thread of their own so that no kernel delays them."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+QUIET_SECONDS = 2.0
+_INTERVAL = 0.25
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a question stands. `fraction` and `seconds_left` are rough, and cover this stage."""
+
+    stage: str
+    seconds: float
+    fraction: float | None
+    seconds_left: float | None
+    found: int
+    found_per_second: float
+
+
+class Reporter:
+    """Tracks the current stage, and tells a listener of it once the work has proved slow."""
+
+    def __init__(self, listener: Callable[[Progress], None] | None) -> None:
+        self._started = time.monotonic()
+        self._closed = threading.Event()
+        self.begin("starting")
+        self._thread = threading.Thread(target=self._report, args=(listener,), daemon=True)
+        if listener:
+            self._thread.start()
+
+    def begin(self, stage: str) -> None:
+        self._stage, self._stage_started = stage, time.monotonic()
+        self.fraction, self.found = 0.0, 0
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _report(self, listener: Callable[[Progress], None]) -> None:
+        pause = QUIET_SECONDS
+        while not self._closed.wait(pause):
+            now, fraction, pause = time.monotonic(), min(self.fraction, 1.0), _INTERVAL
+            spent = max(now - self._stage_started, 1e-3)
+            left = spent * (1 - fraction) / fraction if fraction > 1e-12 else None
+            known = None if left is None else fraction
+            seconds = now - self._started
+            listener(Progress(self._stage, seconds, known, left, self.found, self.found / spent))

@@ -1,0 +1,67 @@
+"""Checks that a family's routes to its labelings agree with each other and with its definition."""
+
+from collections.abc import Iterator
+
+from families.base import Family
+from families.errors import IncompleteError, ShatterError
+from families.labelings import Labelings, all_patterns
+from families.points import Points, show
+from families.verdicts import Impossible, Realized
+from shatter.oracle.oracle import Oracle
+from shatter.runtime.run import Run
+from shatter.search.shattering import constructed_witness
+
+_MOST_POINTS = 5
+
+
+class ConformanceError(ShatterError, AssertionError):
+    """A family contradicts itself."""
+
+
+def degenerate_point_sets(family: Family, rounds: int, run: Run) -> Iterator[Points]:
+    """Small sets that are rich in repeats, ties and collinear points."""
+    for _ in range(rounds):
+        n, domain = int(run.rng.integers(1, _MOST_POINTS + 1)), family.domain()
+        if domain is not None:
+            yield tuple(domain[i] for i in run.rng.integers(len(domain), size=n).tolist())
+        else:
+            coordinates = run.rng.integers(-2, 3, (n, family.dimension or 1))
+            try:
+                yield family.accept(coordinates)
+            except ShatterError:
+                yield family.random_points(n, run.rng)
+
+
+def conform(family: Family, points: Points, run: Run) -> set[str]:
+    """Compare every route on these points, and give the labelings that were found."""
+
+    def require(holds: bool, fault: str) -> None:
+        if not holds:
+            where = " ".join(map(show, points))
+            raise ConformanceError(f"on the points {where}, {fault} ({family.describe()})")
+
+    oracle = Oracle(family, points, run)
+    verdicts = {labels: oracle.decide(labels) for labels in all_patterns(len(points))}
+    realized = {labels for labels, verdict in verdicts.items() if isinstance(verdict, Realized)}
+    impossible = {labels for labels, verdict in verdicts.items() if isinstance(verdict, Impossible)}
+    for labels in realized:
+        require(family.refute(points, labels) is None, f"{labels} is both refuted and realized")
+    if construction := family.construction_on(points):
+        constructed_witness(family, construction, run)
+        require(not impossible, "a set that it shatters by construction misses a labeling")
+    try:
+        chunks = family.enumerate(points, run)
+        listed = [labels for chunk in chunks or () for labels in Labelings(chunk, len(points))]
+    except IncompleteError:
+        chunks = None
+    if chunks is not None:
+        require(len(listed) == len(set(listed)), "the enumerator repeats a labeling")
+        require(realized <= set(listed), f"the enumerator misses {sorted(realized - set(listed))}")
+        require(impossible.isdisjoint(listed), "the enumerator lists an impossible labeling")
+        realized, impossible = set(listed), set(verdicts) - set(listed)
+    counted = family.count(points, run)
+    if counted is not None:
+        require(len(realized) <= counted <= len(verdicts) - len(impossible), "the count is wrong")
+    for fact in family.growth_theorems(len(points)):
+        require(len(realized) <= fact.value, f"there are more labelings than by {fact.reason}")
+    return realized

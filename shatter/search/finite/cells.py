@@ -1,0 +1,170 @@
+"""Branch and bound over bitsets, below one root.
+
+The chosen columns cut the rows into cells. With r more columns to choose, each of them must
+leave 2^(r-1) rows on both sides of every cell. Candidates that fail are dropped for the whole
+subtree, and the smallest cells are tried first because they reject the most.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from families.jobs import FINISHED, Integers
+from families.kernels.compiler import inlined, internal, outlined, popcount, should_pause
+from families.labelings import Packed
+
+FOUND = -2
+
+
+class Stack(NamedTuple):
+    """Depth d has 2^d cells, at places 2^d and up. A cell's lowest bit says which half it is in."""
+
+    cells: Packed
+    sizes: Integers
+    order: Integers  # each depth's cells, smallest first
+    kept: Integers  # by depth, the candidates that are left
+    child: Integers
+    children: Integers
+
+
+@internal
+def search_below(
+    inner: Packed,
+    outer: Packed,
+    worth_trying: NDArray[np.bool_],
+    path: Integers,
+    floor: int,
+    high: int,
+    budget: int,
+) -> tuple[int, int, Integers]:
+    """Look for `len(path) - 3` candidates that both halves shatter. `outer` may have no words.
+
+    Follows TreeJob.walk from depth 1, and tries there only the candidates `worth_trying`.
+    Gives FOUND, FINISHED or a depth; the work done; and the candidates found.
+    """
+    size, count = len(path) - 2, len(inner) - 1
+    places = 2**size
+    s = Stack(
+        np.empty((places, max(inner.shape[1], outer.shape[1])), np.uint64),
+        np.zeros(places, np.int64),
+        np.empty(places, np.int64),
+        np.empty((size, count), np.int64),
+        np.zeros(size + 1, np.int64),
+        np.zeros(size + 1, np.int64),
+    )
+    for half, bitsets in enumerate((inner, outer)):
+        s.order[2 + half] = 2 + half
+        for w in range(bitsets.shape[1]):
+            s.cells[2 + half, w] = bitsets[count, w]
+            s.sizes[2 + half] += popcount(bitsets[count, w])
+    for candidate in range(count):
+        s.kept[1, candidate] = candidate
+    outcome, work = _descend(inner, outer, worth_trying, s, path, floor, high, budget)
+    found = np.empty(size - 1 if outcome == FOUND else 0, np.int64)
+    for depth in range(len(found)):
+        found[depth] = s.kept[depth + 1, s.child[depth + 1]]
+    return outcome, work, found
+
+
+@inlined
+def _sieve(bitsets: Packed, s: Stack, cell: int, depth: int, count: int, need: int) -> int:
+    """Keep the candidates that leave `need` rows on both sides of a cell. Returns how many."""
+    kept, words, size, left = s.kept[depth], bitsets.shape[1], s.sizes[cell], 0
+    if words <= 2:
+        first, second = s.cells[cell, 0], s.cells[cell, 1] if words == 2 else np.uint64(0)
+        for i in range(count):
+            c = np.uint64(kept[i])
+            ones = popcount(first & bitsets[c, 0]) + popcount(second & bitsets[c, words - 1])
+            kept[np.uint64(left)] = c
+            left += int(np.uint64(ones - need) <= np.uint64(size - 2 * need))
+    else:
+        rows = s.cells[cell]
+        for i in range(count):
+            column, ones = bitsets[kept[i]], 0
+            for w in range(words):
+                ones += popcount(rows[w] & column[w])
+            kept[left] = kept[i]
+            left += int(np.uint64(ones - need) <= np.uint64(size - 2 * need))
+    return left
+
+
+@inlined
+def _split(bitsets: Packed, s: Stack, cell: int, column: int, depth: int) -> tuple[int, int]:
+    """Cut a cell of this depth in two, and give the parts' places, the smaller first."""
+    inside, outside, ones = cell + (1 << depth), cell + (2 << depth), 0
+    for w in range(bitsets.shape[1]):
+        s.cells[inside, w] = s.cells[cell, w] & bitsets[column, w]
+        s.cells[outside, w] = s.cells[cell, w] & ~bitsets[column, w]
+        ones += popcount(s.cells[inside, w])
+    s.sizes[inside], s.sizes[outside] = ones, s.sizes[cell] - ones
+    return (inside, outside) if 2 * ones <= s.sizes[cell] else (outside, inside)
+
+
+@inlined
+def _sort_cells(s: Stack, depth: int, cells: int) -> None:
+    """Nearly sorted already, since their parents were. Past a few, the order matters little."""
+    first = 1 << depth
+    for i in range(first + 1, first + min(cells, 64)):
+        cell, at = s.order[i], i
+        while at > first and s.sizes[s.order[at - 1]] > s.sizes[cell]:
+            s.order[at] = s.order[at - 1]
+            at -= 1
+        s.order[at] = cell
+
+
+@outlined
+def _descend(
+    inner: Packed,
+    outer: Packed,
+    worth_trying: NDArray[np.bool_],
+    s: Stack,
+    path: Integers,
+    floor: int,
+    high: int,
+    budget: int,
+) -> tuple[int, int]:
+    size, halves = len(path) - 2, 2 if outer.shape[1] else 1
+    child, children = s.child, s.children
+    depth, work, entering, count = 1, 0, True, len(inner) - 1
+    while True:
+        if entering:
+            if depth == size - 1:
+                child[depth] = 0
+                return FOUND, work
+            child[depth] = max(size - depth - 1, path[depth] if depth <= floor else 0)
+            children[depth] = min(count, high) if depth == floor else count
+            work, entering = work if depth > floor else 0, False
+        if child[depth] >= children[depth]:
+            if depth <= max(floor, 1):
+                return FINISHED, work
+            depth -= 1
+            child[depth] += 1
+            continue
+        path[depth] = count = child[depth]
+        if should_pause(work, budget, depth, max(floor, 1)):
+            return depth, work
+        if depth == 1 and not worth_trying[count]:
+            child[depth] += 1
+            continue
+        column, below = s.kept[depth, count], depth + 1
+        missing = size - below
+        need, cells = 1 << (missing - 1), halves << (depth - 1)
+        for i in range(count):
+            s.kept[below, i] = s.kept[depth, i]
+        for i in range(cells):
+            cell = s.order[(1 << depth) + i]
+            bitsets = outer if cell & 1 else inner
+            work += (count + 4) * bitsets.shape[1]
+            smaller, larger = _split(bitsets, s, cell, column, depth)
+            count = _sieve(bitsets, s, smaller, below, count, need)
+            if count >= missing:
+                count = _sieve(bitsets, s, larger, below, count, need)
+            if count < missing:
+                break
+            s.order[(2 << depth) + 2 * i], s.order[(2 << depth) + 2 * i + 1] = smaller, larger
+        if count < missing:
+            child[depth] += 1
+        else:
+            _sort_cells(s, below, 2 * cells)
+            depth, entering = below, True

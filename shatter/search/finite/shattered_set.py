@@ -1,0 +1,95 @@
+"""Is some set of so many columns shattered? One subproblem for each choice of the last."""
+
+import numpy as np
+
+from families.jobs import FINISHED, Integers, TreeJob
+from families.kernels.compiler import compiled, internal
+from shatter.search.finite.cells import FOUND, search_below
+from shatter.search.finite.halves import (
+    Scratch,
+    as_bitsets,
+    entries_of,
+    inner_half,
+    outer_half,
+    scratch_for,
+)
+from shatter.search.finite.reduction import Reduced, prune
+
+
+class ShatteredSet(TreeJob[tuple[int, ...] | None]):
+    """Gives the positions, in the original table, of a shattered set of `size` >= 2 columns."""
+
+    budget = 4_000_000
+
+    def __init__(self, table: Reduced, size: int) -> None:
+        self.table = table
+        self.width, self.height = len(table.names), size
+
+    def walk(self, path: Integers, floor: int, high: int) -> tuple[tuple[int, ...] | None, int]:
+        outcome, columns = _walk(
+            self.table, scratch_for(self.table), path, floor, high, self.budget
+        )
+        if outcome == FOUND:
+            return tuple(self.table.names[columns].tolist()), FINISHED
+        return None, outcome
+
+
+@compiled
+def _walk(
+    table: Reduced, scratch: Scratch, path: Integers, floor: int, high: int, budget: int
+) -> tuple[int, Integers]:
+    size, work, nothing = len(path) - 2, 0, np.empty(0, np.int64)
+    need = 1 << (size - 2)
+    for root in range(path[0], path[0] + 1 if floor else min(high, len(table.names))):
+        path[0] = root
+        if work > budget:
+            return 0, nothing
+        inner, candidates, cost = inner_half(table, root, need, scratch)
+        work += cost
+        if len(candidates) < size - 1:
+            continue
+        alive = np.ones(len(candidates), np.bool_)
+        inner, inner_ones = prune(inner, alive, need)
+        if alive.sum() < size - 1:
+            continue
+        balance = np.minimum(inner_ones, len(inner.starts) - 1 - inner_ones)
+        order = _most_balanced_first(balance * alive)
+        everyone = np.ones(len(order), np.bool_)
+        cost = 4 * entries_of(table.columns, candidates, alive)
+        if floor == 0:
+            # In a sparse table the inner half alone usually fails, sooner than the outer is built.
+            bitsets, no_rows = as_bitsets(inner, order, len(alive)), np.empty((1, 0), np.uint64)
+            outcome, spent, _ = search_below(bitsets, no_rows, everyone, path, floor, high, cost)
+            work += spent
+            if outcome == FINISHED:
+                continue
+        outer, outer_ones = prune(outer_half(table, root, candidates, alive, scratch), alive, need)
+        if alive.sum() < size - 1:
+            continue
+        balance = np.minimum(balance, np.minimum(outer_ones, len(outer.starts) - 1 - outer_ones))
+        order = _most_balanced_first(balance * alive)
+        halves = as_bitsets(inner, order, len(alive)), as_bitsets(outer, order, len(alive))
+        outcome, spent, found = search_below(*halves, everyone, path, floor, high, budget)
+        work += cost + spent
+        if outcome == FOUND:
+            return FOUND, np.append(candidates[order[found]], root)
+        if outcome != FINISHED:
+            return outcome, nothing
+    return FINISHED, nothing
+
+
+@internal
+def _most_balanced_first(balance: Integers) -> Integers:
+    """The positions of the entries that are not 0, largest first. A counting sort."""
+    starts = np.zeros(balance.max() + 1, np.int64)
+    for value in balance:
+        starts[value] += 1
+    total = 0
+    for value in range(len(starts) - 1, 0, -1):
+        starts[value], total = total, total + starts[value]
+    order = np.empty(total, np.int64)
+    for i, value in enumerate(balance):
+        if value:
+            order[starts[value]] = i
+            starts[value] += 1
+    return order

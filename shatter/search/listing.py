@@ -1,0 +1,145 @@
+"""The labelings of given points: streamed, counted, collected or tabulated."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from families.base import Family
+from families.errors import IncompleteError, InputError, LimitError
+from families.labelings import Labelings, Packed, pack_strings, unpack, word_count
+from families.points import Points
+from families.wording import excerpt
+from shatter.evidence.results import Listing
+from shatter.oracle.oracle import Oracle
+from shatter.oracle.prefixes import realizable_labelings
+from shatter.runtime.run import OutOfTime, Run
+
+Route: TypeAlias = Literal["enumerator", "oracle"]
+
+MAX_LISTED_BYTES = 2**30
+MAX_TABLE_CELLS = 2**28
+
+
+def chunks(family: Family, points: Points, run: Run, via: Route = "enumerator") -> Iterator[Packed]:
+    """Each labeling once. Ends in IncompleteError if some may be missing."""
+    if via not in ("enumerator", "oracle"):
+        raise InputError(f"there is no route {excerpt(via)}; choose enumerator or oracle")
+    found = family.enumerate(points, run) if via == "enumerator" else None
+    if found is None:
+        if via == "enumerator":
+            run.open_ended()
+        labelings = realizable_labelings(Oracle(family, points, run))
+        found = (pack_strings([labels], len(points)) for labels in labelings)
+    for chunk in found:
+        run.reporter.found += len(chunk)
+        if len(chunk):
+            yield chunk
+
+
+def count(family: Family, points: Points, run: Run, via: Route = "enumerator") -> int:
+    """The number of labelings, or IncompleteError."""
+    counted = _count_without_listing(family, points, run) if via == "enumerator" else None
+    return sum(map(len, chunks(family, points, run, via))) if counted is None else counted
+
+
+def is_full(family: Family, points: Points, run: Run) -> bool:
+    """Whether all 2^n labelings were found. False proves nothing."""
+    total = 0
+    with shortfall(run):
+        total = count(family, points, run)
+    run.check()
+    return total == 2 ** len(points)
+
+
+def _count_without_listing(family: Family, points: Points, run: Run) -> int | None:
+    counted = family.count(points, run)
+    if counted is None and family.construction_on(points):
+        return 2 ** len(points)
+    return counted
+
+
+@dataclass
+class Shortfall:
+    reason: str | None = None
+
+
+@contextmanager
+def shortfall(run: Run) -> Iterator[Shortfall]:
+    """End the block quietly if the labelings cannot all be had, and say why."""
+    outcome = Shortfall()
+    with run.until_stopped():
+        try:
+            yield outcome
+        except OutOfTime:
+            raise
+        except IncompleteError as error:
+            outcome.reason = str(error)
+    if run.stopped:
+        outcome.reason = "the work was stopped first"
+
+
+def listing(family: Family, points: Points, run: Run, via: Route, most: int | None) -> Listing:
+    """List the labelings, refusing more than `most`; or with None, only count them."""
+    run.reporter.begin("counting labelings" if most is None else "listing labelings")
+    total, kept = 0, [np.empty((0, word_count(len(points))), np.uint64)]
+    with shortfall(run) as missed:
+        quick = most is None and via == "enumerator"
+        if quick and (counted := _count_without_listing(family, points, run)) is not None:
+            total = counted
+        else:
+            for chunk in chunks(family, points, run, via):
+                total += len(chunk)
+                if most is not None:
+                    _refuse_past(most, total)
+                    kept.append(chunk)
+    listed = None if most is None else Labelings(np.concatenate(kept), len(points))
+    return Listing(
+        family=family,
+        points=points,
+        count=max(total, run.reporter.found) if listed is None else len(listed),
+        complete=missed.reason is None,
+        reason=missed.reason,
+        labelings=listed,
+        stopped=run.stopped,
+    )
+
+
+def most_listed(points: Points, as_text: bool) -> int:
+    """How many labelings fit in memory, with the copies that it takes to gather or print them."""
+    n = len(points)
+    return MAX_LISTED_BYTES // (3 * n + 64 if as_text else 16 * word_count(n))
+
+
+def _refuse_past(most: int, total: int) -> None:
+    if total > most:
+        raise LimitError(
+            f"there are more labelings than the limit of {most:,} that can be listed; "
+            "count them with --count, or stream them with shatter.iter_labelings"
+        )
+
+
+def table_of(family: Family, points: Points, run: Run) -> tuple[Any, str | None]:
+    """The labelings as a sparse table, and the reason if some may be missing."""
+    from scipy import sparse
+
+    table = family.tabulate(points)
+    if table is not None:
+        return table, None
+    run.reporter.begin("listing labelings")
+    rows, kept = 0, [np.empty((0, word_count(len(points))), np.uint64)]
+    with shortfall(run) as missed:
+        for chunk in chunks(family, points, run):
+            rows += len(chunk)
+            if rows * len(points) > MAX_TABLE_CELLS:
+                raise LimitError(
+                    f"the labelings of these {len(points):,} points are past the limit of "
+                    f"{MAX_TABLE_CELLS:,} table entries; use fewer points"
+                )
+            kept.append(chunk)
+    run.check()
+    blocks = np.array_split(np.concatenate(kept), 1 + rows * len(points) // 2**22)
+    parts = [sparse.csr_array(unpack(block, len(points)).view(bool)) for block in blocks]
+    return sparse.vstack(parts, format="csr"), missed.reason

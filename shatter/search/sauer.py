@@ -1,0 +1,76 @@
+"""Sauer's lemma, checked by counting both sides."""
+
+import math
+from typing import Any
+
+from families.base import Family
+from families.errors import IncompleteError
+from families.points import Points
+from families.rationals import binomial_sum
+from families.tables import distinct_rows
+from shatter.evidence.results import SauerCheck
+from shatter.runtime.run import Run
+from shatter.search.listing import shortfall, table_of
+
+
+def sauer_bound(d: int, n: int) -> int:
+    """The most labelings that a class of VC dimension d can give to n points.
+
+    >>> sauer_bound(3, 9)
+    130
+    """
+    return binomial_sum(d, n)
+
+
+def polynomial_bound(d: int, n: int) -> float | None:
+    """(en/d)^d, which is at least Sauer's bound for n >= d >= 1. None otherwise, or past 1e304."""
+    if not n >= d >= 1:
+        return None
+    logarithm = d * (1 + math.log(n / d))
+    return math.exp(logarithm) if logarithm < 700 else None
+
+
+def sauer_check(family: Family, points: Points, claimed: int | None, run: Run) -> SauerCheck:
+    from shatter.search.finite.dimension import growing_shattered_sets
+
+    labelings = shattered = actual = None
+    largest: tuple[int, ...] = ()
+    with shortfall(run) as missed:
+        table, reason = table_of(family, points, run)
+        if reason:
+            raise IncompleteError(reason)
+        table = table[distinct_rows(table)]
+        labelings = table.shape[0]
+        for columns in growing_shattered_sets(table, run):
+            largest = columns
+        actual = len(largest)
+        shattered = count_shattered_sets(table, actual, run)
+    vc = actual if claimed is None else claimed
+    bound = None if vc is None else sauer_bound(vc, len(points))
+    holds = tight = None
+    if labelings is not None and shattered is not None and bound is not None:
+        holds, tight = labelings <= shattered <= bound, labelings == bound
+    if claimed is not None and len(largest) > claimed:
+        holds = tight = False
+    return SauerCheck(
+        family=family,
+        points=points,
+        labelings=labelings,
+        shattered_sets=shattered,
+        vc=vc,
+        actual_vc=actual,
+        bound=bound,
+        holds=holds,
+        tight=tight,
+        reason=missed.reason,
+        largest_shattered=tuple(points[column] for column in sorted(largest)),
+        stopped=run.stopped,
+    )
+
+
+def count_shattered_sets(table: Any, vc: int, run: Run) -> int:
+    """The shattered sets of columns, the empty set among them."""
+    from shatter.search.finite.shattered_count import ShatteredCount
+
+    run.reporter.begin("counting shattered sets")
+    return 1 + (run.tally(run.call(ShatteredCount, table, vc)).total() if vc else 0)

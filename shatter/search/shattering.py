@@ -1,0 +1,145 @@
+"""Deciding one labeling of given points, or all of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from families.base import Construction, Family
+from families.errors import IncompleteError
+from families.labelings import all_patterns
+from families.points import Points
+from families.verdicts import Impossible, Realized, Undecided, Verdict, repeated_point
+from shatter.evidence.results import Realization, Shattering
+from shatter.evidence.witnesses import Hypothesis, Obstruction, Witness
+from shatter.oracle.oracle import Oracle
+from shatter.runtime.run import OutOfTime, Run
+
+# A construction on more points than this is checked on a sample, and not listed.
+MAX_LISTED_POINTS = 12
+_SAMPLED_LABELINGS = 16
+_SAMPLED_COORDINATES = 2**18
+_STOPPED = Undecided("the work was stopped first")
+
+
+def realization(family: Family, points: Points, labels: str, run: Run) -> Realization:
+    verdict: Verdict = _STOPPED
+    run.reporter.begin("asking the oracle")
+    with run.until_stopped():
+        verdict = Oracle(family, points, run).decide(labels)
+    asked: dict[str, Any] = {
+        "family": family,
+        "points": points,
+        "labels": labels,
+        "stopped": run.stopped,
+    }
+    match verdict:
+        case Realized(parameters):
+            reason = "these parameters were evaluated exactly at every point"
+            return Realization(verdict="realized", reason=reason, parameters=parameters, **asked)
+        case Impossible(reason):
+            return Realization(verdict="impossible", reason=reason, proof=verdict, **asked)
+    return Realization(verdict="undecided", reason=verdict.reason, **asked)
+
+
+def shattering(family: Family, points: Points, run: Run) -> Shattering:
+    outcome: Witness | Obstruction | Undecided = _STOPPED
+    run.reporter.begin("trying every labeling")
+    with run.until_stopped():
+        outcome = examine(family, points, run)
+    asked: dict[str, Any] = {"family": family, "points": points, "stopped": run.stopped}
+    match outcome:
+        case Witness():
+            return Shattering(shattered=True, reason=outcome.assurance, witness=outcome, **asked)
+        case Obstruction(_, labels, proof):
+            return Shattering(
+                shattered=False, reason=proof.reason, missing=labels, proof=proof, **asked
+            )
+    return Shattering(shattered=None, reason=outcome.reason, **asked)
+
+
+def examine(family: Family, points: Points, run: Run) -> Witness | Obstruction | Undecided:
+    """Whether the points are shattered, with the evidence either way."""
+    if construction := family.construction_on(points):
+        return constructed_witness(family, construction, run)
+    return obstruction(family, points, run) or oracle_witness(family, points, run)
+
+
+def obstruction(family: Family, points: Points, run: Run) -> Obstruction | None:
+    """An impossible labeling, from the family's hints or its enumerator. None proves nothing."""
+    if len(set(points)) < len(points):
+        last = {point: i for i, point in enumerate(points)}
+        twin = next(i for i, point in enumerate(points) if last[point] != i)
+        labels = "".join("01"[i == twin] for i in range(len(points)))
+        clash = repeated_point(points, labels)
+        assert clash is not None
+        return Obstruction(points, labels, clash)
+    oracle = Oracle(family, points, run)
+    for labels in family.hard_labelings(points):
+        if (proof := oracle.refute(labels)) is not None:
+            return Obstruction(points, labels, proof)
+    for prefix in _unlisted_prefixes(family, points, run):
+        labels = prefix.ljust(len(points), "0")
+        proof = oracle.refute(labels)
+        if proof is None:
+            proof = Impossible("it is not in the complete list of labelings", "exhaustive")
+        return Obstruction(points, labels, proof)
+    return None
+
+
+def _unlisted_prefixes(family: Family, points: Points, run: Run) -> Iterator[str]:
+    """Labels for the first points that the enumerator does not give. Short prefixes come first."""
+    for n in range(min(8, len(points)), len(points) + 1):
+        found = family.enumerate(points[:n], run)
+        if found is None:
+            return
+        seen = np.zeros(2**n, bool)
+        try:
+            for chunk in found:
+                seen[chunk[:, 0]] = True
+        except OutOfTime:
+            raise
+        except IncompleteError:
+            return
+        if not seen.all():
+            yield format(seen.argmin(), f"0{n}b")[::-1]
+
+
+def oracle_witness(family: Family, points: Points, run: Run) -> Witness | Obstruction | Undecided:
+    """Ask the oracle for every labeling."""
+    oracle = Oracle(family, points, run)
+    hypotheses, undecided = [], None
+    for labels in all_patterns(len(points)):
+        match oracle.decide(labels):
+            case Realized(parameters):
+                hypotheses.append(Hypothesis(labels, parameters))
+            case Impossible() as proof:
+                return Obstruction(points, labels, proof)
+            case Undecided(reason):
+                undecided = Undecided(f"the labeling {labels} is undecided: {reason}")
+    return Witness(points, tuple(hypotheses)) if undecided is None else undecided
+
+
+def constructed_witness(family: Family, construction: Construction, run: Run) -> Witness:
+    """Follow the rule and evaluate the result: for every labeling, or for a seeded sample."""
+    points, n = construction.points, len(construction.points)
+    listed = n <= MAX_LISTED_POINTS
+    if listed:
+        patterns, places = list(all_patterns(n)), list(range(n))
+    else:
+        draws = run.rng.integers(0, 2, (_SAMPLED_LABELINGS, n))
+        patterns = ["".join(map(str, draw)) for draw in draws.tolist()]
+        places = run.rng.permutation(n)[
+            : _SAMPLED_COORDINATES // max(n, family.dimension or 1)
+        ].tolist()
+    sample = [points[i] for i in places]
+    hypotheses = []
+    for labels in patterns:
+        parameters = construction.parameters(labels)
+        wanted = "".join(labels[i] for i in places)
+        if not family.admits(parameters) or family.labels(parameters, sample) != wanted:
+            raise AssertionError(f"the construction of {family.describe()} fails on {labels}")
+        hypotheses.append(Hypothesis(labels, parameters))
+    if listed:
+        return Witness(tuple(points), tuple(hypotheses))
+    return Witness(points, tuple(hypotheses), construction.rule)

@@ -1,0 +1,57 @@
+"""Numbers, points and tables as text."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from families.points import Points, show
+from families.rationals import written
+from families.verdicts import Parameters
+
+_SHOWN_POINTS = 12
+
+
+def number(value: int | float | None) -> str:
+    """Exact up to 18 digits, and marked with ~ where it is rounded.
+
+    >>> number(1882), number(2**100), number(5.4365)
+    ('1882', '~1.268e+30', '5.4')
+    """
+    if value is None:
+        return "-"
+    if value == math.inf:
+        return "infinite"
+    if value >= (10**18 if isinstance(value, int) else 1e9):
+        return f"~{Decimal(value):.3e}"
+    return str(value) if isinstance(value, int) else f"{value:.1f}"
+
+
+def some_points(points: Points) -> str:
+    if len(points) <= _SHOWN_POINTS:
+        return " ".join(map(show, points))
+    return f"{' '.join(map(show, points[:3]))} ... ({len(points):,} points)"
+
+
+def some_labels(labels: str) -> str:
+    return labels if len(labels) <= 64 else f"{labels[:60]}..."
+
+
+def assignment(parameters: Parameters) -> str:
+    return ", ".join(f"{name} = {_value(value)}" for name, value in parameters.items())
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    return written(value) if isinstance(value, int | Fraction) else str(value)
+
+
+def columns(rows: Iterable[Sequence[str]], alignment: str) -> Iterator[str]:
+    """Indented lines in which the cells line up. `alignment` has < or > for each column."""
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for row in table:
+        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, alignment, widths))
+        yield f"  {'   '.join(cells)}".rstrip()

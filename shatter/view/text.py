@@ -1,0 +1,146 @@
+"""An answer as lines of a proof: how the class was read, the answer, and why."""
+
+import math
+from collections.abc import Iterator
+from functools import singledispatch
+
+from families.wording import counted
+from shatter.evidence.results import (
+    Growth,
+    Listing,
+    Realization,
+    Result,
+    SauerCheck,
+    Shattering,
+    VCDimension,
+)
+from shatter.view.phrases import assignment, columns, number, some_labels, some_points
+
+_SHOWN_HYPOTHESES = 16
+_STOPS = {
+    "time-limit": "Stopped at the time limit. To go on, give a longer one with --time-limit.",
+    "interrupt": "Interrupted. This is what was known by then.",
+}
+
+
+def lines(result: Result) -> Iterator[str]:
+    yield result.family.describe()
+    yield from answer(result)
+    if result.stopped:
+        yield _STOPS[result.stopped]
+
+
+@singledispatch
+def answer(result: Result) -> Iterator[str]:
+    raise NotImplementedError(type(result))
+
+
+def _scope(result: VCDimension) -> str:
+    return f" among the {counted(len(result.among), 'given point')}" if result.among else ""
+
+
+def headline(result: VCDimension) -> str:
+    subject = f"VC dimension{_scope(result)}"
+    if result.lower == math.inf:
+        return f"{subject} is infinite"
+    if result.exact:
+        return f"{subject} = {result.lower}"
+    if result.upper is None:
+        return f"{subject} >= {result.lower}"
+    return f"{result.lower} <= {subject} <= {result.upper}"
+
+
+@answer.register
+def _(result: VCDimension) -> Iterator[str]:
+    yield headline(result)
+    witness, points = result.witness, result.witness.points
+    shattered = f"{some_points(points)} {'is' if len(points) == 1 else 'are'} shattered"
+    why = f"{shattered}; {witness.assurance}" if points else "the empty set is always shattered"
+    if result.lower == math.inf:
+        rows = [("for every n", str(witness.rule)), ("for example", why)]
+    else:
+        bounded = "no upper bound" if result.upper is None else f"at most {result.upper}"
+        rows = [
+            (f"at least {result.lower}", why),
+            (bounded, result.upper_reason or "none is known"),
+        ]
+    if example := result.obstruction:
+        missing = f"{some_points(example.points)} cannot be labelled {some_labels(example.labels)}"
+        rows.append(("for example", f"{missing}: {example.proof.reason}"))
+    rows.extend(("still open", note) for note in result.tried)
+    yield from columns(rows, "<<")
+
+
+@answer.register
+def _(result: Shattering) -> Iterator[str]:
+    verdict = {True: "shattered", False: "not shattered", None: "undecided"}[result.shattered]
+    yield f"{some_points(result.points)}: {verdict}"
+    if result.missing:
+        yield f"  {some_labels(result.missing)} cannot be had: {result.reason}"
+        return
+    yield f"  {result.reason}"
+    if result.witness and not result.witness.rule:
+        members = result.witness.hypotheses
+        shown = members[:_SHOWN_HYPOTHESES]
+        yield from columns(
+            ((member.labels, assignment(member.parameters)) for member in shown), "<<"
+        )
+        if len(members) > len(shown):
+            yield f"  ... and {len(members) - len(shown):,} more, listed by --json"
+
+
+@answer.register
+def _(result: Realization) -> Iterator[str]:
+    yield f"{some_labels(result.labels)} on {some_points(result.points)}: {result.verdict}"
+    if result.parameters is not None:
+        yield f"  {assignment(result.parameters)}"
+    yield f"  {result.reason}"
+
+
+@answer.register
+def _(result: Listing) -> Iterator[str]:
+    n = len(result.points)
+    found = f"{result.count} labeling{'s' * (result.count != 1)} of {counted(n, 'point')}"
+    if result.complete:
+        yield f"{found}, out of 2^{n}{f' = {2**n}' if n <= 40 else ''}"
+    else:
+        yield f"at least {found}; {result.reason}"
+    yield from result.labelings or ()
+
+
+@answer.register
+def _(result: Growth) -> Iterator[str]:
+    d = result.vc.upper
+    used = "" if result.vc.exact or d is None else f"; Sauer's bound is for d = {d}"
+    yield f"Growth function{_scope(result.vc)} ({headline(result.vc)}{used})"
+    table = [("n", "S(n)", "2^n", "Sauer", "(en/d)^d", "")]
+    for row in result.rows:
+        value = number(row.lower) if row.exact else f"{number(row.lower)}..{number(row.upper)}"
+        note = "exact" if row.exact else "open"
+        if "cited" in (row.lower_basis, row.upper_basis):
+            note += " (cited)"
+        if row.n == result.break_point:
+            note += "   <- break point"
+        bounds = map(number, (2**row.n, row.sauer, row.polynomial))
+        table.append((str(row.n), value, *bounds, note))  # type: ignore[arg-type]
+    yield from columns(table, ">>>>><")
+
+
+@answer.register
+def _(result: SauerCheck) -> Iterator[str]:
+    n, d = len(result.points), result.vc
+    tightness = ", and is tight" if result.tight else ""
+    if result.holds is None:
+        yield f"Sauer's lemma on {counted(n, 'point')} was not checked to the end: {result.reason}"
+    elif result.holds:
+        yield f"Sauer's lemma holds on {counted(n, 'point')}{tightness}"
+    else:
+        yield f"The claim that the VC dimension is at most {d} fails on {counted(n, 'point')}"
+        yield f"  {some_points(result.largest_shattered)} are shattered"
+    whose = "the VC dimension on these points" if d == result.actual_vc else "as claimed"
+    rows = [
+        ("labelings", number(result.labelings), ""),
+        ("shattered subsets", number(result.shattered_sets), "the empty set among them"),
+        ("Sauer's bound", number(result.bound), "" if d is None else f"for d = {d}, {whose}"),
+    ]
+    yield from columns(rows, "<><")
