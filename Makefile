@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/installed .venv/kernels-current
+KERNELS := $(shell grep -rl --include='*.py' kernels.compiler families shatter) families/kernels/compiler.py
+
+.PHONY: demo test check bench
+
+demo: $(READY)
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/tour.sh
+
+test: $(READY)
+	$(BIN)/python -m pytest -q -n auto
+
+check: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python bench/enumerators.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@
+
+# numba's cache does not notice an edit to a function that a kernel calls from another file.
+.venv/kernels-current: $(KERNELS) | .venv/installed
+	@find families shatter -name '*.nb[ic]' -delete
+	@touch $@

@@ -1,0 +1,16 @@
+#!/bin/sh
+# A short tour. The first use of each kernel compiles it; later runs reuse the machine code.
+set -e
+cd "$(dirname "$0")"
+
+show() {
+    printf '\n$ shatter %s\n' "$1"
+    eval "shatter $1"
+}
+
+show 'vc halfspaces:d=2'
+show 'realize halfspaces --points "0,0 0,1 1,0 1,1" --labels 0110'
+show 'growth intervals:k=2 --n 7'
+show 'labelings halfspaces --points cube:6 --count'
+show 'vc drinks.csv'
+show 'sauer intervals --points 1..6'

@@ -1,0 +1,55 @@
+"""What shows only in a process of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+SHATTER = str(Path(sys.executable).with_name("shatter"))
+
+
+def run(*arguments, **environment):
+    return subprocess.run(
+        [SHATTER, *arguments],
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        check=True,
+    )
+
+
+def test_help_loads_neither_numba_nor_a_solver():
+    imported = run("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "typer" in imported
+    assert not [name for name in ("numba", "ortools", "z3", "scipy") if f" {name}" in imported]
+
+
+def test_a_second_run_compiles_nothing():
+    arguments = ("sauer", "halfspaces", "--points", "grid:3x3")
+    run(*arguments)
+    log = run(*arguments, NUMBA_DEBUG_CACHE="1").stdout
+    assert "data loaded" in log and "data saved" not in log
+
+
+def test_slow_work_shows_progress_and_ctrl_c_gives_the_bounds_so_far(tmp_path):
+    table = tmp_path / "hard.csv"
+    np.savetxt(table, np.random.default_rng(0).integers(0, 2, (600, 900)), "%d", ",")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        [SHATTER, "vc", table, "--json", "--time-limit", "120"], text=True, **pipes
+    ) as process:
+        next(line for line in process.stderr if "looking for 8" in line or "looking for 9" in line)
+        process.send_signal(signal.SIGINT)
+        answer = json.loads(process.communicate()[0])
+    assert (process.returncode, answer["stopped"], answer["upper"]) == (130, "interrupt", 9)
+    assert len(answer["witness"]["hypotheses"]) == 2 ** answer["lower"] >= 128
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    line = f"'{SHATTER}' labelings thresholds --points 1..3000 | head -1"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("thresholds") and "Error" not in done.stderr

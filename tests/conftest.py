@@ -1,0 +1,62 @@
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from shatter import cli
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "deep", settings.get_profile("quick"), max_examples=1500, derandomize=False
+)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command line in this process."""
+
+    def run(*arguments):
+        status = cli.run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(params=["whole steps", "tiny steps"])
+def step_size(request, monkeypatch):
+    """Run a test again with every kernel pausing as often as it can."""
+    if request.param == "tiny steps":
+        from families import labelings
+        from families.jobs import TreeJob
+        from families.kernels import sweep
+
+        step = TreeJob.step
+
+        def tiny_step(job, cursor):
+            job.budget = 1
+            return step(job, cursor)
+
+        monkeypatch.setattr(TreeJob, "step", tiny_step)
+        monkeypatch.setattr(labelings, "CHUNK_BYTES", 64)
+        monkeypatch.setattr(sweep, "_WINDOW", 4)

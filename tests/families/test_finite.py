@@ -1,0 +1,58 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy import sparse
+
+import families
+import shatter
+from tests import naive
+from tests.strategies import tables
+
+SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    "given_as",
+    [
+        SQUARE,
+        np.array(SQUARE) * 2 - 1,
+        np.array(SQUARE, np.float16),
+        sparse.coo_matrix(SQUARE),
+        [set(), {"a"}, {"b"}, {"a", "b"}],
+        {"none": [], "a": "a", "b": "b", "both": "ab"},
+    ],
+)
+def test_a_finite_class_comes_in_many_forms(given_as):
+    assert shatter.vc_dimension(given_as).lower == 2
+
+
+@pytest.mark.parametrize(
+    "table", [[[0, 2]], [[0, np.nan]], [[0, 1], [1]], [0, 1], np.zeros((0, 3)), [[0, 1, -1]], None]
+)
+def test_what_is_not_a_table_of_bits_is_refused(table):
+    with pytest.raises(shatter.InputError):
+        families.Finite(table)
+
+
+def test_the_callers_array_is_left_alone_and_may_be_read_only():
+    table = sparse.csr_array(([1, 0, 1], [1, 0, 0], [0, 2, 3]))
+    table.data.flags.writeable = table.indices.flags.writeable = False
+    assert shatter.vc_dimension(table).lower == 1
+    assert table.indices.tolist() == [1, 0, 0]
+
+
+def test_a_huge_sparse_table_stays_sparse():
+    assert shatter.vc_dimension(sparse.eye_array(300_000)).upper == 1
+
+
+def test_open_and_closed_neighbourhoods_differ():
+    triangle = nx.complete_graph(3)
+    assert shatter.vc_dimension(triangle).upper == 0
+    assert shatter.vc_dimension(families.neighborhoods(triangle, "open")).upper == 1
+
+
+@given(tables(rows=12, columns=5))
+def test_both_routes_list_the_distinct_rows(table):
+    for via in ("enumerator", "oracle"):
+        assert sorted(shatter.labelings(table, via=via)) == sorted(set(map(naive.as_text, table)))

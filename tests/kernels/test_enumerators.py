@@ -1,0 +1,68 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shatter
+from families import sine
+from families.kernels import sweep
+from tests import naive
+from tests.strategies import seeds, word_edges
+
+pytestmark = pytest.mark.usefixtures("step_size")
+
+
+def assert_lists(family, points, expected):
+    assert sorted(shatter.labelings(family, points)) == sorted(expected)
+    assert shatter.count_labelings(family, points) == len(expected)
+
+
+def line(seed, n, spread):
+    values = np.random.default_rng(seed).integers(-spread, spread + 1, n)
+    return [(Fraction(int(x), 2),) for x in values]
+
+
+@given(seeds, word_edges, st.sampled_from([1, 200]))
+def test_thresholds_match_their_twin(seed, n, spread):
+    points = line(seed, n, spread)
+    assert_lists("thresholds", points, naive.thresholds(points))
+
+
+@given(seeds, word_edges, st.integers(1, 3))
+def test_intervals_match_their_twin(seed, n, k):
+    points = line(seed, n, 4)
+    assert_lists(f"intervals:k={k}", points, naive.intervals(points, k))
+
+
+@given(seeds, word_edges, st.integers(1, 5), st.sampled_from([0.1, 0.5]))
+def test_conjunctions_match_their_twin(seed, n, bits, density):
+    points = (np.random.default_rng(seed).random((n, bits)) < density).astype(int).tolist()
+    assert_lists("conjunctions", points, naive.conjunctions(points))
+
+
+@given(seeds, word_edges, st.integers(1, 9))
+def test_sine_matches_its_twin(seed, n, spread):
+    points = line(seed, n, spread)
+    assert_lists("sine", points, naive.sine(points))
+
+
+def test_sine_orders_breakpoints_that_floats_cannot_tell_apart(monkeypatch):
+    monkeypatch.setattr(sine, "MAX_BREAKPOINTS", 2 * sweep._WINDOW * 16)
+    points = [2**60 + i for i in range(13)]
+    found = shatter.labelings("sine", points)
+    assert not found.complete and "limit" in found.reason
+    steps = {first * i + second * (13 - i) for i in range(14) for first, second in ("01", "10")}
+    assert set(found) == steps
+
+
+def test_sine_stops_once_it_has_seen_every_labeling():
+    found = shatter.labelings("sine", "1 1.000000001")
+    assert (len(found), found.complete) == (4, True)
+
+
+def test_a_count_past_the_limit_of_stored_labelings_is_an_error(monkeypatch):
+    monkeypatch.setattr(sweep, "MAX_LABELINGS", 20)
+    with pytest.raises(shatter.IncompleteError, match="limit"):
+        shatter.count_labelings("sine", "1..12")

@@ -1,0 +1,106 @@
+"""Plain twins of the fast code: slow, exact, and sharing nothing with it."""
+
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, pairwise, product
+
+
+def patterns(n):
+    return ["".join(bits) for bits in product("01", repeat=n)]
+
+
+def as_text(bits):
+    return "".join("1" if bit else "0" for bit in bits)
+
+
+def thresholds(points):
+    xs = [x for (x,) in points]
+    return {as_text(x >= t for x in xs) for t in [*xs, max(xs) + 1]}
+
+
+def intervals(points, k):
+    xs = [x for (x,) in points]
+    single = {sum(1 << i for i, x in enumerate(xs) if a <= x <= b) for a in xs for b in xs} | {0}
+    unions = {0}
+    for _ in range(k):
+        unions = {u | s for u in unions for s in single}
+    return {as_text(u >> i & 1 for i in range(len(xs))) for u in unions}
+
+
+def conjunctions(points):
+    return {
+        as_text(all(want in (None, bit) for want, bit in zip(term, point)) for point in points)
+        for term in product((0, 1, None), repeat=len(points[0]))
+    }
+
+
+def sine(points):
+    """For points that are multiples of 1/2, the period divides 4."""
+    xs = [Fraction(x) for (x,) in points]
+    zeros = sorted({0, 4} | {k / abs(x) for x in xs if x for k in range(int(4 * abs(x)))})
+    ts = [*zeros, *(Fraction(a + b, 2) for a, b in pairwise(zeros))]
+    return {as_text(t * x % 2 <= 1 for x in xs) for t in ts}
+
+
+def feasible(rows):
+    """Fourier-Motzkin: is there w with row·w > 0 for each (row, True), >= 0 for (row, False)?"""
+    while rows and rows[0][0]:
+        above, below = ([r for r in rows if sign * r[0][0] > 0] for sign in (1, -1))
+        joined = {(row[1:], strict) for row, strict in rows if row[0] == 0} | {
+            (tuple(x * -b[0] + y * a[0] for x, y in zip(a[1:], b[1:])), s or t)
+            for a, s in above
+            for b, t in below
+        }
+        rows = list(joined)
+    return not any(strict for _, strict in rows)
+
+
+def linear(vectors):
+    """The labelings v·w >= 0."""
+    return {
+        labels
+        for labels in patterns(len(vectors))
+        if feasible(
+            [
+                (v, False) if y == "1" else (tuple(-x for x in v), True)
+                for v, y in zip(vectors, labels)
+            ]
+        )
+    }
+
+
+def halfspaces(points):
+    return linear([(*point, 1) for point in points])
+
+
+def regions(vectors):
+    """The regions of a central arrangement, by deletion and restriction."""
+    lines = {tuple(Fraction(x) / next(filter(None, v)) for x in v) for v in vectors if any(v)}
+    total, earlier = 1, []
+    for v in lines:
+        k = v.index(1)
+        total += regions([[x - u[k] * y for x, y in zip(u, v)] for u in earlier])
+        earlier.append(v)
+    return total
+
+
+def projections(table, columns):
+    return {tuple(row[c] for c in columns) for row in table}
+
+
+def shattered_sets(table):
+    found, width = [()], len(table[0])
+    for columns in found:
+        for c in range(columns[-1] + 1 if columns else 0, width):
+            if len(projections(table, (*columns, c))) == 2 << len(columns):
+                found.append((*columns, c))
+    return found
+
+
+def vc(table):
+    return len(shattered_sets(table)[-1])
+
+
+def growth(table, n):
+    width = len(table[0])
+    choose = combinations if n <= width else combinations_with_replacement
+    return max(len(projections(table, columns)) for columns in choose(range(width), n))
