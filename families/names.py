@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from families.errors import InputError
+from families.wording import excerpt, suggestion
 
 
 class Names(Sequence[Hashable]):
@@ -41,6 +42,17 @@ class Names(Sequence[Hashable]):
         if isinstance(self._names, range):
             return str(name).removeprefix("-").isdecimal() and int(str(name)) in self._names
         return str(name) in self._places
+
+    def choose(self, given: Iterable[Any]) -> tuple[Hashable, ...]:
+        """The names of points, as they are spelt here."""
+        names = list(given)
+        if not names:
+            raise InputError("the set of points is empty; name at least one point")
+        for name in names:
+            if name not in self:
+                hint = suggestion(str(name), map(str, self))
+                raise InputError(f"the class has no point named {excerpt(name)}; {hint}")
+        return tuple(self[self.index(name)] for name in names)
 
     def index(self, name: Any, *_: int) -> int:
         if isinstance(self._names, range):

@@ -19,7 +19,9 @@ def thresholds(points):
 
 def intervals(points, k):
     xs = [x for (x,) in points]
-    single = {sum(1 << i for i, x in enumerate(xs) if a <= x <= b) for a in xs for b in xs} | {0}
+    single = {
+        sum(1 << i for i, x in enumerate(xs) if a <= x <= b) for a in set(xs) for b in set(xs)
+    } | {0}
     unions = {0}
     for _ in range(k):
         unions = {u | s for u in unions for s in single}
@@ -70,6 +72,54 @@ def linear(vectors):
 
 def halfspaces(points):
     return linear([(*point, 1) for point in points])
+
+
+def affine(vectors):
+    """The same with the first weight positive."""
+    held = (-1, *[0] * (len(vectors[0]) - 1))
+    return {labels[1:] for labels in linear([held, *vectors]) if labels[0] == "0"}
+
+
+def intersections(labelings):
+    return {"".join(map(min, a, b)) for a in labelings for b in labelings}
+
+
+def boxes(points, cubes):
+    """For points of the plane with whole coordinates from -2 to 2."""
+    ends, sides = [Fraction(k, 4) for k in range(-30, 12)], [Fraction(k, 2) for k in range(11)]
+    x, y = (
+        {s: {as_text(a <= p[axis] <= a + s for p in points) for a in ends} for s in sides}
+        for axis in (0, 1)
+    )
+    pairs = zip(sides, sides) if cubes else product(sides, sides)
+    return {"".join(map(min, a, b)) for s, t in pairs for a in x[s] for b in y[t]}
+
+
+def stumps(points):
+    columns = ([(sign * x,) for x in column] for column in zip(*points) for sign in (1, -1))
+    return set().union(*map(thresholds, columns))
+
+
+def by_weights(points, values, most, rule):
+    """`rule` gets w·x and the sum of w, for each w with at most `most` entries that are not 0."""
+    weights = [w for w in product(values, repeat=len(points[0])) if sum(map(bool, w)) <= most]
+    return {as_text(rule(sum(map(int.__mul__, w, p)), sum(w)) for p in points) for w in weights}
+
+
+def decision_lists(points):
+    found = {"0" * len(points), "1" * len(points)}
+    for _ in points[0]:
+        found |= {
+            "".join(y if point[bit] == value else rest for point, rest in zip(points, tail))
+            for tail in found
+            for bit, value, y in product(range(len(points[0])), (0, 1), "01")
+        }
+    return found
+
+
+def two_term_dnf(points):
+    terms = conjunctions(points) | {"0" * len(points)}
+    return {"".join(map(max, a, b)) for a in terms for b in terms}
 
 
 def regions(vectors):

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from families.registry import BUILTINS
+from shatter.api.python_classes import registered
 from shatter.evidence.results import SCHEMA
 from shatter.view.phrases import columns
 
@@ -36,6 +37,6 @@ def list_families() -> Catalogue:
     'label 1 when x >= t'
     """
     defaults = [family() for family in BUILTINS.values()]
-    return Catalogue(
-        tuple(Entry(f.name, f.spec, f.options, f"label 1 when {f.convention}") for f in defaults)
-    )
+    own = [Entry(f.name, f.spec, f.options, f"label 1 when {f.convention}") for f in defaults]
+    others = [Entry(name, name, {}, f"registered as {e.value}") for name, e in registered().items()]
+    return Catalogue((*own, *others))

@@ -1,8 +1,9 @@
 """Shattering, VC dimension, labelings, growth and Sauer's lemma.
 
-In every function, `family` is a Family, a string such as "intervals:k=2", a path, a 0/1 array,
-a scipy sparse array, a list of sets or a networkx graph. `points` is an array-like, a string
-such as "0,0 1,0" or "cube:4", or a path; for a finite class, the names of points.
+In every function, `family` is a Family, a formula, a name such as "intervals:k=2", a path, a 0/1
+array, a scipy sparse array, a list of sets, a networkx graph or a scikit-learn classifier.
+`points` is an array-like, a string such as "0,0 1,0" or "cube:4", or a path; for a finite class,
+the names of points.
 """
 
 import numbers
@@ -13,7 +14,7 @@ import numpy as np
 
 from families.errors import InputError
 from families.labelings import Labelings, parse_labels
-from shatter.api.resolve import maybe_with_points, with_points
+from shatter.api.resolve import inhabited, maybe_with_points, with_points
 from shatter.evidence.results import (
     Growth,
     Listing,
@@ -26,6 +27,7 @@ from shatter.runtime.progress import Progress
 from shatter.runtime.run import Run
 from shatter.search import listing, shattering
 from shatter.search import vc as vc_search
+from shatter.search.conformance import conform, degenerate_point_sets
 from shatter.search.growth import growth_function
 from shatter.search.sauer import sauer_check
 
@@ -57,7 +59,7 @@ def vc_dimension(
     (3, 3, 'theorem')
     """
     with Run(**options) as run:
-        return vc_search.vc_dimension(*maybe_with_points(family, points, run.rng), run, citations)
+        return vc_search.vc_dimension(*maybe_with_points(family, points, run), run, citations)
 
 
 def is_shattered(family: Any, points: Any = None, **options: Unpack[Options]) -> Shattering:
@@ -67,7 +69,7 @@ def is_shattered(family: Any, points: Any = None, **options: Unpack[Options]) ->
     '101'
     """
     with Run(**options) as run:
-        return shattering.shattering(*with_points(family, points, run.rng), run)
+        return shattering.shattering(*with_points(family, points, run), run)
 
 
 def realize(family: Any, points: Any, labels: Any, **options: Unpack[Options]) -> Realization:
@@ -77,7 +79,7 @@ def realize(family: Any, points: Any, labels: Any, **options: Unpack[Options]) -
     'the hulls of the 1s and the 0s meet: 1/2·(0,1) + 1/2·(1,0) = 1/2·(0,0) + 1/2·(1,1)'
     """
     with Run(**options) as run:
-        family, points = with_points(family, points, run.rng)
+        family, points = with_points(family, points, run)
         return shattering.realization(family, points, parse_labels(labels, len(points)), run)
 
 
@@ -98,7 +100,7 @@ def labelings(
     ['000', '001', '011', '111']
     """
     with Run(**options) as run:
-        family, points = with_points(family, points, run.rng)
+        family, points = with_points(family, points, run)
         most = listing.most_listed(points, printable)
         return listing.listing(family, points, run, via, None if count_only else most)
 
@@ -116,7 +118,7 @@ def count_labelings(
     1882
     """
     with Run(**options) as run:
-        return listing.count(*with_points(family, points, run.rng), run, via)
+        return listing.count(*with_points(family, points, run), run, via)
 
 
 def iter_labelings(
@@ -132,7 +134,7 @@ def iter_labelings(
     5051
     """
     with Run(**options) as run:
-        family, points = with_points(family, points, run.rng)
+        family, points = with_points(family, points, run)
         for packed in listing.chunks(family, points, run, via):
             yield Listing(
                 family=family,
@@ -153,7 +155,7 @@ def growth(
     [2, 4, 7, 11, 16]
     """
     with Run(**options) as run:
-        family, points = maybe_with_points(family, points, run.rng)
+        family, points = maybe_with_points(family, points, run)
         return growth_function(family, whole("n", n, 1), points, run, citations)
 
 
@@ -170,4 +172,18 @@ def sauer(
     """
     with Run(**options) as run:
         claimed = None if vc is None else whole("the claimed VC dimension", vc, 0)
-        return sauer_check(*with_points(family, points, run.rng), claimed, run)
+        return sauer_check(*with_points(family, points, run), claimed, run)
+
+
+def check_conformance(family: Any, rounds: int = 20, **options: Unpack[Options]) -> None:
+    """For a family's author: compare its enumerator, oracle, theorems and definition.
+
+    They are run on seeded sets of points, rich in ties. A disagreement raises a ShatterError
+    that is also an AssertionError, so one call makes a test.
+
+    >>> check_conformance("a <= x <= b", rounds=3)
+    """
+    with Run(**options) as run:
+        resolved = inhabited(family, run)
+        for points in degenerate_point_sets(resolved, rounds, run):
+            conform(resolved, points, run)

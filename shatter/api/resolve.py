@@ -7,37 +7,52 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from families.base import Family
+from families.classifiers import Classifier
 from families.errors import InputError
 from families.finite import Finite
+from families.formula.family import Formula
+from families.formula.tree import TRUE
 from families.graphs import neighborhoods
 from families.points import Points, check_size, parse_points, vectors
 from families.registry import BUILTINS, builtin
+from shatter.api.python_classes import load_object, load_registered, names_an_object, registered
 from shatter.formats.classes import SUFFIXES, read_class
 from shatter.formats.files import suffix_of
 from shatter.formats.point_files import read_points
+from shatter.oracle.smt import is_unsatisfiable
+from shatter.runtime.run import Run
+
+_SECONDS_FOR_CONDITIONS = 10
 
 
 def names_a_file(text: str) -> bool:
     """Whether text is meant as a path. A family's name wins over a file that shares it."""
-    if text.partition(":")[0].strip() in BUILTINS:
+    if text.partition(":")[0].strip() in BUILTINS or names_an_object(text):
         return False
-    has_ending = re.fullmatch(r"[^<>=]*[^.]\.[A-Za-z]\w*", text) is not None
+    has_ending = re.fullmatch(r"[^<>=≤≥≠]*[^.]\.[A-Za-z]\w*", text) is not None
     return os.path.exists(text) or has_ending or suffix_of(Path(text)) in SUFFIXES
 
 
 def as_family(given: Any) -> Family:
-    """A family from itself, its name, a file, a table, a list of sets or a networkx graph."""
+    """A family from any of the forms that the questions take."""
     if isinstance(given, Family):
         return given
     if isinstance(given, type) and issubclass(given, Family):
-        return given()
+        try:
+            return given()
+        except TypeError as error:
+            raise InputError(
+                f"{given.__name__} cannot be made ({error}); pass an instance"
+            ) from None
     if isinstance(given, os.PathLike) or (isinstance(given, str) and names_a_file(given)):
         return read_class(given)
     if isinstance(given, str):
-        return builtin(given)
+        return _from_text(given.strip())
+    if hasattr(given, "fit") and hasattr(given, "predict"):
+        return Classifier(given)
+    if callable(given):
+        raise InputError("a function needs its spaces; decorate it with families.hypothesis_class")
     if hasattr(given, "is_directed"):
         return neighborhoods(given)
     if isinstance(given, Mapping):
@@ -49,9 +64,37 @@ def as_family(given: Any) -> Family:
     return Finite(given.to_array() if hasattr(given, "to_array") else given)
 
 
-def with_points(given: Any, points: Any, rng: np.random.Generator) -> tuple[Family, Points]:
-    """The family, in the points' dimension, and the points. A finite domain is the default."""
+def _from_text(text: str) -> Family:
+    if names_an_object(text):
+        return as_family(load_object(text))
+    if not re.fullmatch(r"([A-Za-z][\w-]*\s*(:.*)?)?", text):
+        return Formula(text)
+    name = text.partition(":")[0]
+    return (
+        as_family(load_registered(text))
+        if name not in BUILTINS and name in registered()
+        else builtin(text)
+    )
+
+
+def inhabited(given: Any, run: Run) -> Family:
+    """The family, unless its conditions can be shown to leave it no member or no point."""
     family = as_family(given)
+    for part in family.parts():
+        inhabited(part, run)
+    if isinstance(family, Formula):
+        for statement, what in ((family.statement, "class"), (family.statement.dual(), "domain")):
+            with run.until_stopped(), run.at_most(_SECONDS_FOR_CONDITIONS):
+                if statement.on_parameters != TRUE and is_unsatisfiable(statement, run):
+                    raise InputError(
+                        f"the {what} is empty: nothing meets its 'where' conditions; loosen them"
+                    )
+    return family
+
+
+def with_points(given: Any, points: Any, run: Run) -> tuple[Family, Points]:
+    """The family, in the points' dimension, and the points. A finite domain is the default."""
+    family = inhabited(given, run)
     if points is None:
         domain = family.domain()
         if domain is None:
@@ -59,7 +102,7 @@ def with_points(given: Any, points: Any, rng: np.random.Generator) -> tuple[Fami
         return family, domain or family.accept(domain)
     if isinstance(points, str) and (drawn := re.fullmatch(r"random:(\d{1,99})", points.strip())):
         check_size(int(drawn[1]), family.dimension or 1, points)
-        return family, family.accept(family.random_points(int(drawn[1]), rng))
+        return family, family.accept(family.random_points(int(drawn[1]), run.rng))
     if family.dimension is None:
         return family, family.accept(_names(points, family) if isinstance(points, str) else points)
     if isinstance(points, os.PathLike) or (isinstance(points, str) and names_a_file(points)):
@@ -70,10 +113,8 @@ def with_points(given: Any, points: Any, rng: np.random.Generator) -> tuple[Fami
     return family, family.accept(exact)
 
 
-def maybe_with_points(
-    given: Any, points: Any, rng: np.random.Generator
-) -> tuple[Family, Points | None]:
-    return (as_family(given), None) if points is None else with_points(given, points, rng)
+def maybe_with_points(given: Any, points: Any, run: Run) -> tuple[Family, Points | None]:
+    return (inhabited(given, run), None) if points is None else with_points(given, points, run)
 
 
 def _names(text: str, family: Family) -> list[str]:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ from shatter.view.text import lines
 CLAIM_IS_FALSE, INTERRUPTED = 1, 130
 
 app = typer.Typer(
-    help="An exact explorer of shattering and VC dimension. Try: shatter vc halfspaces:d=2",
+    help="An exact explorer of shattering and VC dimension. Try: shatter vc 'a <= x <= b'",
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -31,7 +32,8 @@ Class = Annotated[
     str,
     typer.Argument(
         metavar="CLASS",
-        help="A family such as intervals:k=2 (see `shatter families`), or a file.",
+        help='A formula such as "a <= x <= b", a family such as intervals:k=2 (see `shatter '
+        "families`), a file, or file.py:name.",
     ),
 ]
 Points = Annotated[
@@ -87,6 +89,13 @@ class Shared:
         return as_family(text)
 
 
+class _Command(typer.core.TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A formula may begin with a minus sign. A space in front keeps it from being an option."""
+        spaced = [f" {arg}" if re.match(r"-(?!-).*[<>=≤≥≠]", arg) else arg for arg in args]
+        return super().parse_args(ctx, spaced)
+
+
 def command(name: str, takes: tuple[str, ...] | None = None) -> Callable[[Any], Any]:
     """Register `function(shared, ...)`, which returns a result, as a command.
 
@@ -110,7 +119,7 @@ def command(name: str, takes: tuple[str, ...] | None = None) -> Callable[[Any], 
         _, *own = inspect.signature(function).parameters.values()
         invoke.__signature__ = inspect.Signature([*own, *shared_parameters])  # type: ignore[attr-defined]
         invoke.__annotations__ = {p.name: p.annotation for p in (*own, *shared_parameters)}
-        app.command(name, help=function.__doc__)(invoke)
+        app.command(name, help=function.__doc__, cls=_Command)(invoke)
         return function
 
     return register
@@ -126,4 +135,4 @@ def show(result: Any, shared: Shared) -> int:
         print(result)
     if getattr(result, "stopped", None) == "interrupt":
         return INTERRUPTED
-    return CLAIM_IS_FALSE if getattr(result, "holds", None) is False else 0
+    return CLAIM_IS_FALSE if getattr(result, "refutes_a_claim", False) else 0

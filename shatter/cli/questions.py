@@ -77,3 +77,15 @@ def sauer(
 ) -> Any:
     """Check Sauer's lemma by counting both sides."""
     return shatter.sauer(shared.family(family), points, vc=vc, **shared.options)
+
+
+@command("verify", takes=("as_json",))
+def verify(
+    shared: Shared,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The saved --json of an answer.")],
+    family: Annotated[
+        str | None, typer.Argument(metavar="[CLASS]", help="Needed if it is Python, or has moved.")
+    ] = None,
+) -> Any:
+    """Replay a saved answer of vc, check, realize or growth, in exact arithmetic."""
+    return shatter.verify(file, family)

@@ -10,7 +10,7 @@ from families.base import Family
 from families.labelings import Labelings
 from families.points import Points
 from families.verdicts import Impossible, Parameters
-from shatter.evidence.witnesses import Obstruction, Witness, encode_points, encode_proof
+from shatter.evidence.witnesses import Hypothesis, Obstruction, Witness, encode_points, encode_proof
 
 SCHEMA = 1
 
@@ -31,6 +31,10 @@ class Result(ABC):
     def to_dict(self) -> dict[str, Any]:
         head = {"schema": SCHEMA, "question": self.question, "class": self.family.definition()}
         return head | self._encode() | {"stopped": self.stopped}
+
+    @property
+    def refutes_a_claim(self) -> bool:
+        return getattr(self, "holds", None) is False
 
     @abstractmethod
     def _encode(self) -> dict[str, Any]: ...
@@ -181,6 +185,8 @@ class GrowthRow:
     sauer: int | None  # for the upper bound on the VC dimension, if there is one
     polynomial: float | None  # (en/d)^d, where n >= d >= 1 and a float can hold it
     points: Points | None = field(repr=False)
+    # One for each of those labelings, where they are few and do not follow from the dimension.
+    hypotheses: tuple[Hypothesis, ...] | None = field(repr=False)
 
     @property
     def exact(self) -> bool:
@@ -202,7 +208,12 @@ class Growth(Result):
 
     def _encode(self) -> dict[str, Any]:
         rows = [
-            vars(row) | {"exact": row.exact, "points": encode_points(self.family, row.points)}
+            vars(row)
+            | {
+                "exact": row.exact,
+                "points": encode_points(self.family, row.points),
+                "hypotheses": row.hypotheses and [h.encode(self.family) for h in row.hypotheses],
+            }
             for row in self.rows
         ]
         return {"rows": rows, "break_point": self.break_point, "vc": self.vc._encode()}
@@ -231,4 +242,31 @@ class SauerCheck(Result):
         return self._fields("labelings shattered_sets vc actual_vc bound holds tight reason") | {
             "n": len(self.points),
             "largest_shattered": encode_points(self.family, self.largest_shattered),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Result):
+    """A replayed certificate: what was checked, what had to be trusted, and any fault."""
+
+    question = "verify"
+    fault: str | None
+    checked: tuple[str, ...]
+    trusted: tuple[str, ...]
+
+    @property
+    def valid(self) -> bool:
+        return self.fault is None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    @property
+    def refutes_a_claim(self) -> bool:
+        return not self.valid
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("valid fault") | {
+            "checked": list(self.checked),
+            "trusted": list(self.trusted),
         }

@@ -18,6 +18,9 @@ class Hypothesis:
     labels: str
     parameters: Parameters
 
+    def encode(self, family: Family) -> dict[str, Any]:
+        return {"labels": self.labels, "parameters": family.encode_parameters(self.parameters)}
+
 
 @dataclass(frozen=True)
 class Witness:
@@ -42,10 +45,7 @@ class Witness:
         small = len(self.points) * (family.dimension or 0) <= MAX_SAVED_COORDINATES
         return {
             "points": encode_points(family, self.points if small else None),
-            "hypotheses": [
-                {"labels": member.labels, "parameters": family.encode_parameters(member.parameters)}
-                for member in self.hypotheses
-            ],
+            "hypotheses": [member.encode(family) for member in self.hypotheses],
             "rule": self.rule,
         }
 

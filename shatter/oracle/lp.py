@@ -8,10 +8,11 @@ import numpy as np
 
 from families.algebra import null_space, transpose
 from families.constraints import LinearModel
+from families.points import spike
 from families.rationals import whole_multiple
-from families.verdicts import Impossible, Realized, Verdict
+from families.simplex import Refutation, Solution, farkas_alternative
+from families.verdicts import Impossible, Realized, Undecided, Verdict
 from shatter.oracle.glop import Glop
-from shatter.oracle.simplex import Refutation, Solution, farkas_alternative
 from shatter.runtime.run import Run
 
 _ROWS_AT_A_TIME = 200
@@ -19,12 +20,14 @@ _ROUNDINGS = (1, 2, 3, 4, 6, 8, 12, 20, 50, *(10**k for k in range(2, 16)))
 
 
 class LinearSolver:
-    """Row 2i + label is the inequality for that label of point i: strict for label 0."""
+    """Row 2i + label is the inequality for that label of point i. The last row is w[0] > 0."""
 
     def __init__(self, model: LinearModel, run: Run) -> None:
         self._model, self._run = model, run
         whole = np.array([whole_multiple(vector) for vector in model.vectors], object)
-        self._rows = np.stack([-whole, whole], axis=1).reshape(2 * len(whole), -1)
+        paired = np.stack([-whole, whole], axis=1).reshape(2 * len(whole), -1)
+        self._rows = np.vstack([paired, np.array([spike(whole.shape[1], 0)], object)])
+        self._strict = [not model.strict, model.strict] * len(whole) + [True]
         # Powers of two bring every coordinate to about 1, and can be undone exactly.
         self._shifts = [max(0, int(top).bit_length() - 1) for top in abs(whole).max(axis=0)]
         floats = (self._rows / np.array([1 << shift for shift in self._shifts], object)).astype(
@@ -37,21 +40,27 @@ class LinearSolver:
         """Solve for some rows, and add those that the solution violates, until none is left."""
         wanted = [2 * i + (label == "1") for i, label in enumerate(labels)]
         batch = max(_ROWS_AT_A_TIME, 2 * self._rows.shape[1])
-        working = wanted[:: len(wanted) // batch + 1]
+        held = [len(self._rows) - 1] * self._model.affine
+        working, wanted = wanted[:: len(wanted) // batch + 1] + held, wanted + held
         while True:
             outcome = self._from_floats(working) or farkas_alternative(
-                self._rows[working].tolist(), [row % 2 == 0 for row in working], self._run.check
+                self._rows[working].tolist(),
+                [self._strict[row] for row in working],
+                self._run.check,
             )
             if isinstance(outcome, Refutation):
                 return self._impossible(labels, working, outcome.multipliers)
             violated = self._violated(wanted, outcome.weights) if len(working) < len(wanted) else []
             if not violated:
-                return Realized(self._model.decode(outcome.weights))
+                parameters = self._model.decode(outcome.weights, labels)
+                if parameters is None:
+                    return Undecided("the lifted class gives it, but the class itself may not")
+                return Realized(parameters)
             working = sorted(working + violated[:: len(violated) // batch + 1])
 
     def _violated(self, rows: list[int], weights: Sequence[int]) -> list[int]:
         values = self._rows[rows].dot(np.array(weights, object))
-        return [row for row, value in zip(rows, values) if value + row % 2 <= 0]
+        return [row for row, value in zip(rows, values) if value < self._strict[row]]
 
     def _from_floats(self, rows: list[int]) -> Solution | Refutation | None:
         guess = self._glop.guess(rows, self._floats)
@@ -70,12 +79,13 @@ class LinearSolver:
     def _refutation(self, rows: list[int], support: list[int]) -> Refutation | None:
         for dependence in null_space(transpose(self._rows[support].tolist())) if support else []:
             found = dict(zip(support, dependence))
-            if min(dependence) >= 0 and any(found[row] for row in support if row % 2 == 0):
+            if min(dependence) >= 0 and any(found[row] for row in support if self._strict[row]):
                 return Refutation([found.get(row, 0) for row in rows])
         return None
 
     def _impossible(self, labels: str, rows: list[int], multipliers: list[int]) -> Impossible:
         """Restate the multipliers for the model's own vectors, which were scaled to integers."""
+        rows = rows[: len(rows) - self._model.affine]
         core = [row // 2 for row, multiplier in zip(rows, multipliers) if multiplier]
         weights = whole_multiple(
             [m * self._scale(i) for i, m in zip(core, filter(None, multipliers))]

@@ -1,13 +1,26 @@
 """The one door to the solvers. What they call realized is evaluated again here, exactly."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 
 from families.base import Family
-from families.constraints import IntegerModel, LinearModel, Procedure
+from families.constraints import (
+    Composite,
+    IntegerModel,
+    LinearModel,
+    Model,
+    Portfolio,
+    Procedure,
+    TreeModel,
+)
+from families.errors import IncompleteError
+from families.labelings import Labelings
 from families.points import Points
-from families.verdicts import Impossible, Realized, Undecided, Verdict, repeated_point
-from shatter.runtime.run import Run
+from families.verdicts import Impossible, Parameters, Realized, Undecided, Verdict, repeated_point
+from shatter.oracle.prefixes import realizable_labelings
+from shatter.runtime.run import OutOfTime, Run
+
+_Solver = Callable[[str], Verdict]
 
 
 class Oracle:
@@ -17,39 +30,83 @@ class Oracle:
         self.family, self.points, self.run = family, points, run
 
     def decide(self, labels: str) -> Verdict:
-        """The solver's verdict, with the family's own argument in place of its bare word."""
+        """The first solver's verdict that holds, with the family's argument for its bare word."""
         self.run.check()
         if (clash := repeated_point(self.points, labels)) is not None:
             return clash
-        verdict = self._solver(labels)
-        if isinstance(verdict, Realized):
-            given = self.family.labels(verdict.parameters, self.points[: len(labels)])
-            if given != labels or not self.family.admits(verdict.parameters):
-                return Undecided("the solver's parameters failed the exact check")
-        elif isinstance(verdict, Undecided) or verdict.basis == "solver":
-            argument = self.family.refute(self.points, labels)
-            return verdict if argument is None else argument
-        return verdict
-
-    def refute(self, labels: str) -> Impossible | None:
-        """A proof that the labeling is impossible, without loading a solver if that can be done."""
-        verdict = self.family.refute(self.points, labels)
-        if verdict is not None:
+        verdict: Verdict = Undecided("the class has no oracle, and declares no parameter space")
+        for solver in self._solvers:
+            verdict = solver(labels)
+            if isinstance(verdict, Realized):
+                if self.family.gives(verdict.parameters, self.points, labels):
+                    return verdict
+                verdict = Undecided("the solver's parameters failed the exact check")
+            elif isinstance(verdict, Impossible):
+                break
+        if isinstance(verdict, Impossible) and verdict.basis != "solver":
             return verdict
-        decided = self.decide(labels)
-        return decided if isinstance(decided, Impossible) else None
+        argument = self.family.refute(self.points, labels)
+        return verdict if argument is None else argument
+
+    def settle(self, labels: str, guesses: Iterable[Parameters] = ()) -> Verdict:
+        """As `decide`, but without a solver where a guess or the family's own reasoning will do."""
+        self.run.check()
+        for parameters in guesses:
+            if self.family.gives(parameters, self.points, labels):
+                return Realized(parameters)
+        fitted = self.family.fit(self.points, labels)
+        if fitted is not None and self.family.gives(fitted, self.points, labels):
+            return Realized(fitted)
+        argument = self.family.refute(self.points, labels)
+        return self.decide(labels) if argument is None else argument
 
     @cached_property
-    def _solver(self) -> Callable[[str], Verdict]:
-        match self.family.constraints(self.points):
-            case LinearModel() as linear:
+    def labelings(self) -> tuple[list[str], str | None]:
+        """All that can be found, and the reason if some may be missing."""
+        found: list[str] = []
+        try:
+            chunks = self.family.enumerate(self.points, self.run)
+            for chunk in chunks or ():
+                found.extend(Labelings(chunk, len(self.points)))
+            found.extend(() if chunks else realizable_labelings(self))
+        except OutOfTime:
+            raise
+        except IncompleteError as error:
+            return found, str(error)
+        return found, None
+
+    @cached_property
+    def _solvers(self) -> list[_Solver]:
+        return list(self._solvers_for(self.family.constraints(self.points)))
+
+    def _solvers_for(self, model: Model | None) -> Iterator[_Solver]:
+        match model:
+            case Portfolio(models):
+                for each in models:
+                    yield from self._solvers_for(each)
+            case LinearModel():
                 from shatter.oracle.lp import LinearSolver
 
-                return LinearSolver(linear, self.run).decide
-            case IntegerModel() as integer:
+                yield LinearSolver(model, self.run).decide
+            case IntegerModel():
                 from shatter.oracle.cpsat import IntegerSolver
 
-                return IntegerSolver(integer, self.run).decide
-            case Procedure(decide):
-                return lambda labels: decide(labels, self.run)
-        return lambda labels: Undecided("the class has no oracle")
+                yield IntegerSolver(model, self.run).decide
+            case TreeModel():
+                yield partial(self._decide_formula, model)
+            case Composite(decide):
+                oracles = [Oracle(part, self.points, self.run) for part in self.family.parts()]
+                yield lambda labels: decide(labels, oracles)
+            case Procedure(procedure):
+                yield lambda labels: procedure(labels, self.run)
+
+    def _decide_formula(self, model: TreeModel, labels: str) -> Verdict:
+        from shatter.oracle import smt
+
+        if model.statement.members() is not None:
+            from shatter.oracle import integer_formulas
+
+            verdict = integer_formulas.decide(model, labels, self.run)
+            if not isinstance(verdict, Undecided):
+                return verdict
+        return smt.decide(model, labels, self.run)

@@ -2,15 +2,16 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from typing import Any
 
 from families.errors import IncompleteError
+from families.reals import UndecidedSign
 from families.verdicts import Impossible, Realized
-from shatter.oracle.oracle import Oracle
 
 _CORES_PER_POINT = 1000
 
 
-def realizable_labelings(oracle: Oracle) -> Iterator[str]:
+def realizable_labelings(oracle: Any) -> Iterator[str]:
     """Each realizable labeling once. Ends in IncompleteError if some prefix was undecided.
 
     A prefix's parameters realize one of its two extensions for free. For the other, the cores
@@ -27,7 +28,11 @@ def realizable_labelings(oracle: Oracle) -> Iterator[str]:
             continue
         verdict = oracle.decide(prefix)
         if isinstance(verdict, Realized):
-            labels = prefix + family.labels(verdict.parameters, points[len(prefix) :])
+            try:
+                labels = prefix + family.labels(verdict.parameters, points[len(prefix) :])
+            except UndecidedSign:
+                pending += [prefix + "1", prefix + "0"]
+                continue
             yield labels
             pending.extend(
                 labels[:i] + "10"[int(labels[i])] for i in range(len(prefix), len(labels))

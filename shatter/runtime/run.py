@@ -52,6 +52,7 @@ class Run:
         self._started = time.monotonic()
         self._limit_given = time_limit is not None
         self._deadline = self._started + (math.inf if time_limit is None else time_limit)
+        self._turn_ends = math.inf
         self._threads = ThreadPoolExecutor(self.workers, "shatter")
         self.reporter = Reporter(progress)
 
@@ -64,12 +65,27 @@ class Run:
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return min(self._deadline, self._turn_ends) - time.monotonic()
 
     def open_ended(self) -> None:
         """Declare that what follows has no natural end, so that it needs a time limit."""
         if not self._limit_given:
             self._deadline = min(self._deadline, time.monotonic() + PATIENCE)
+
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Give a block part of the time. If it uses that up, it just ends."""
+        outer, stopped = self._turn_ends, self.stopped
+        self._turn_ends = min(outer, time.monotonic() + seconds)
+        try:
+            yield
+        except OutOfTime:
+            self._turn_ends = outer
+            self.check()
+        finally:
+            self._turn_ends = outer
+            if self.seconds_left > 0:
+                self.stopped = stopped
 
     def check(self) -> None:
         if self.seconds_left <= 0:
@@ -88,11 +104,12 @@ class Run:
     @contextmanager
     def grace(self) -> Iterator[None]:
         """Allow a moment past the end, to write up what was found."""
-        deadline, self._deadline = self._deadline, max(self._deadline, time.monotonic() + _GRACE)
+        limits = self._deadline, self._turn_ends
+        self._deadline, self._turn_ends = (max(end, time.monotonic() + _GRACE) for end in limits)
         try:
             yield
         finally:
-            self._deadline = deadline
+            self._deadline, self._turn_ends = limits
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         return self._wait(self._threads.submit(function, *arguments))

@@ -20,7 +20,8 @@ class Bounds:
     basis: Any = None
     reason: str | None = None
     obstruction: Obstruction | None = None
-    tried: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)
+    most_labelings: dict[int, int] = field(default_factory=dict)  # that a search has seen, by n
 
     @property
     def lower(self) -> int:
@@ -31,7 +32,7 @@ class Bounds:
         return self.lower == self.upper
 
     def at_least(self, witness: Witness) -> None:
-        if len(witness.points) > self.lower:
+        if len(witness.points) > self.lower or not self.witness.hypotheses:
             self.witness = witness
         self._check()
 
@@ -44,6 +45,10 @@ class Bounds:
     def _check(self) -> None:
         if self.upper is not None and self.lower > self.upper:
             raise AssertionError(f"{self.lower} points are shattered, against: {self.reason}")
+
+    def note(self, method: str, outcome: str) -> None:
+        """Record how far a method got, for an answer whose bounds stay apart."""
+        self.notes[method] = outcome
 
     def begin(self, stage: str) -> None:
         known = f">= {self.lower}" if self.upper is None else f"in {self.lower}..{self.upper}"
@@ -60,6 +65,6 @@ class Bounds:
             witness=self.witness,
             obstruction=self.obstruction,
             among=self.among,
-            tried=() if self.settled else tuple(self.tried),
+            tried=() if self.settled else tuple(self.notes.values()),
             stopped=None if self.settled else self.run.stopped,
         )

@@ -1,6 +1,7 @@
 """Checks that a family's routes to its labelings agree with each other and with its definition."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from families.base import Family
 from families.errors import IncompleteError, ShatterError
@@ -59,6 +60,17 @@ def conform(family: Family, points: Points, run: Run) -> set[str]:
         require(realized <= set(listed), f"the enumerator misses {sorted(realized - set(listed))}")
         require(impossible.isdisjoint(listed), "the enumerator lists an impossible labeling")
         realized, impossible = set(listed), set(verdicts) - set(listed)
+    trials = (
+        Family.enumerate(family, points, run)
+        if family.size is None or family.size < 10**4
+        else None
+    )
+    with suppress(IncompleteError):
+        for chunk in trials or ():
+            given = set(Labelings(chunk, len(points)))
+            require(
+                impossible.isdisjoint(given), f"a member gives {given}, which is called impossible"
+            )
     counted = family.count(points, run)
     if counted is not None:
         require(len(realized) <= counted <= len(verdicts) - len(impossible), "the count is wrong")

@@ -1,5 +1,6 @@
 """The growth function: for each n, the best points found and the least upper bound."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,18 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from families.base import Family
+from families.base import Family, Proposal
 from families.errors import LimitError
+from families.labelings import all_patterns
 from families.points import Points
+from families.verdicts import Realized
 from shatter.evidence.results import Growth, GrowthRow, VCDimension
+from shatter.evidence.witnesses import Hypothesis
+from shatter.oracle.oracle import Oracle
 from shatter.runtime.run import Run
-from shatter.search.listing import MAX_TABLE_CELLS, count, shortfall, table_of
+from shatter.search.listing import count_found, fits_a_table, shortfall, table_of
 from shatter.search.sauer import polynomial_bound, sauer_bound
 from shatter.search.vc import vc_dimension
+from shatter.search.witness import plain_configurations, proposals
 
 MAX_ROWS = 1000
 _MAX_RECOUNTED = 10**6
 _MAX_ROW_COORDINATES = 5000
+_MAX_SHOWN_LABELINGS = 1024
+_MAX_SEARCHED_POINTS = 10
+_ORDER_TYPES = 1000
 
 
 @dataclass
@@ -29,6 +38,7 @@ class _Row:
     lower: int = 0
     lower_basis: Any = "witness"
     points: Points | None = None
+    hypotheses: tuple[Hypothesis, ...] | None = None
 
     @property
     def open(self) -> bool:
@@ -37,6 +47,7 @@ class _Row:
     def at_least(self, lower: int, points: Points | None, basis: str = "witness") -> None:
         if lower > self.lower:
             self.lower, self.points, self.lower_basis = lower, points, basis
+            self.hypotheses = None
 
     def at_most(self, upper: int, basis: str) -> None:
         if upper < self.upper:
@@ -49,9 +60,11 @@ def growth_function(
     """S(1), ..., S(last), on the whole domain or `among` the given points."""
     if last > MAX_ROWS:
         raise LimitError(f"n = {last} is past the limit of {MAX_ROWS} rows; ask for fewer")
-    if among is None and family.dimension is not None:
+    searching = among is None and family.dimension is not None
+    if searching and not family.domain():
         run.open_ended()
-    vc = vc_dimension(family, among, run, citations)
+    with run.at_most(run.seconds_left / 3 if searching else math.inf):
+        vc = vc_dimension(family, among, run, citations)
     d = None if vc.upper in (None, math.inf) else int(vc.upper or 0)
     rows = [_Row(n, 2**n) for n in range(1, last + 1)]
     for row in rows:
@@ -60,9 +73,15 @@ def growth_function(
         if among is None:
             _from_family(family, rows, run, citations)
         points = family.domain() if among is None else tuple(dict.fromkeys(among))
-        if points and any(row.open for row in rows):
+        if points and any(row.open for row in rows) and (among or fits_a_table(family, points)):
+            if searching:
+                run.open_ended()
             _from_table(family, points, rows, run)
-    _propagate(rows, among or family.domain() or family.random_points(1, run.rng))
+        _show_labelings(family, rows, vc, run)
+        if searching:
+            run.open_ended()
+            _by_search(family, rows, vc, run)
+    _propagate(rows, among or vc.witness.points or family.random_points(1, run.rng))
     finished = tuple(
         GrowthRow(
             row.n,
@@ -73,10 +92,16 @@ def growth_function(
             None if d is None else sauer_bound(d, row.n),
             None if d is None else polynomial_bound(d, row.n),
             row.points,
+            row.hypotheses,
         )
         for row in rows
     )
-    return Growth(family=family, rows=finished, vc=vc, stopped=run.stopped)
+    return Growth(
+        family=family,
+        rows=finished,
+        vc=vc,
+        stopped=run.stopped if any(row.open for row in rows) else None,
+    )
 
 
 def _from_dimension(row: _Row, vc: VCDimension, d: int | None) -> None:
@@ -105,13 +130,64 @@ def _from_family(family: Family, rows: list[_Row], run: Run, citations: bool) ->
     for row in rows:
         run.reporter.begin(f"counting labelings of {row.n} points")
         for points in family.configurations(row.n) if row.open else ():
+            row.at_least(count_found(family, points, run), points)
+        _by_order_types(family, row, _ORDER_TYPES, run)
+
+
+def _by_order_types(family: Family, row: _Row, most_types: int, run: Run) -> None:
+    if row.open and (found := family.order_bound(row.n, most_types, run)):
+        row.at_most(found.labelings, "exhaustive")
+        if found.points:
+            row.at_least(found.labelings, found.points)
+
+
+def _by_search(family: Family, rows: list[_Row], vc: VCDimension, run: Run) -> None:
+    """Turns over the open rows, each turn longer than the last, until time runs out."""
+    for row in rows:
+        run.reporter.begin(f"counting labelings of {row.n} points")
+        for points in plain_configurations(family, row.n):
+            if row.open and family.enumerate(points[:1], run):
+                row.at_least(count_found(family, points, run), points)
+    for attempt in itertools.count():
+        _propagate(rows, vc.witness.points)
+        _show_labelings(family, rows, vc, run)
+        if not any(row.open for row in rows):
+            return
+        for row in rows:
+            run.reporter.begin(f"S({row.n}) in {row.lower}..{row.upper}; looking for better points")
             run.check()
-            row.at_least(count(family, points, run), points)
-        if row.open and (types := family.order_types(row.n)) is not None:
-            for points in types:
-                run.check()
-                row.at_least(count(family, points, run), points)
-            row.at_most(row.lower, "exhaustive")
+            _by_order_types(family, row, _ORDER_TYPES * 8 ** (attempt + 1), run)
+            if row.open and row.n > _MAX_SEARCHED_POINTS:
+                points = family.random_points(row.n, run.rng)
+                row.at_least(count_found(family, points, run), points)
+            elif row.open:
+                for proposal in proposals(family, row.n, attempt, run):
+                    if proposal.labelings > row.lower:
+                        _confirm(family, row, proposal, run)
+                    if not row.open:
+                        break
+
+
+def _confirm(family: Family, row: _Row, proposal: Proposal, run: Run) -> None:
+    oracle, found = Oracle(family, proposal.points, run), []
+    patterns = all_patterns(row.n) if row.n <= _MAX_SEARCHED_POINTS else ()
+    guessed = [labels for labels in patterns if any(True for _ in proposal.guesses(labels))]
+    for labels in guessed or oracle.labelings[0]:
+        if isinstance(verdict := oracle.settle(labels, proposal.guesses(labels)), Realized):
+            found.append(Hypothesis(labels, verdict.parameters))
+    if len(found) >= max(row.lower, 1):
+        row.lower = 0
+        row.at_least(len(found), proposal.points)
+        row.hypotheses = tuple(found)
+
+
+def _show_labelings(family: Family, rows: list[_Row], vc: VCDimension, run: Run) -> None:
+    """Give the small rows a hypothesis for each labeling, so that a checker need not trust them."""
+    room = 4 * _MAX_SHOWN_LABELINGS
+    for row in rows[int(min(vc.lower, len(rows))) :]:
+        room -= row.lower
+        if row.points and not row.hypotheses and row.lower <= _MAX_SHOWN_LABELINGS and room >= 0:
+            _confirm(family, row, Proposal(row.points, row.lower), run)
 
 
 def _from_table(family: Family, points: Points, rows: list[_Row], run: Run) -> None:
@@ -119,8 +195,6 @@ def _from_table(family: Family, points: Points, rows: list[_Row], run: Run) -> N
     from shatter.search.finite.projections import BetterProjection, greedy_projection
     from shatter.search.finite.reduction import lines_of, reduced
 
-    if family.dimension is not None and (family.size or 0) * len(points) > MAX_TABLE_CELLS:
-        return
     table, missing = table_of(family, points, run)
     left = run.call(reduced, lines_of(table), np.arange(len(points)), 1)
     columns: tuple[int, ...] = ()
@@ -144,7 +218,7 @@ def _from_table(family: Family, points: Points, rows: list[_Row], run: Run) -> N
 
 def _propagate(rows: list[_Row], pool: Points) -> None:
     """One more point, even a repeated one, loses no labeling and at most doubles them."""
-    rows[0].at_least(1, tuple(pool[:1]))
+    rows[0].at_least(1, tuple(pool[:1]) or None)
     for before, row in pairwise(rows):
         padded = before.points and (*before.points, before.points[-1])
         row.at_least(before.lower, padded, before.lower_basis)

@@ -21,6 +21,7 @@ Route: TypeAlias = Literal["enumerator", "oracle"]
 
 MAX_LISTED_BYTES = 2**30
 MAX_TABLE_CELLS = 2**28
+_MAX_UNSIZED_POINTS = 256
 
 
 def chunks(family: Family, points: Points, run: Run, via: Route = "enumerator") -> Iterator[Packed]:
@@ -45,13 +46,23 @@ def count(family: Family, points: Points, run: Run, via: Route = "enumerator") -
     return sum(map(len, chunks(family, points, run, via))) if counted is None else counted
 
 
-def is_full(family: Family, points: Points, run: Run) -> bool:
-    """Whether all 2^n labelings were found. False proves nothing."""
+def count_found(family: Family, points: Points, run: Run) -> int:
+    """How many labelings can be found. There may be more."""
+    run.check()
     total = 0
     with shortfall(run):
-        total = count(family, points, run)
+        total = _count_without_listing(family, points, run) or 0
+        for chunk in () if total else chunks(family, points, run):
+            total += len(chunk)
     run.check()
-    return total == 2 ** len(points)
+    return total
+
+
+def fits_a_table(family: Family, points: Points) -> bool:
+    """Whether the whole class can be expected to fit in a table on these points."""
+    if family.size is None:
+        return len(points) <= _MAX_UNSIZED_POINTS
+    return family.dimension is None or family.size * len(points) <= MAX_TABLE_CELLS
 
 
 def _count_without_listing(family: Family, points: Points, run: Run) -> int | None:
@@ -140,6 +151,10 @@ def table_of(family: Family, points: Points, run: Run) -> tuple[Any, str | None]
                 )
             kept.append(chunk)
     run.check()
+    if not rows:
+        raise InputError(
+            f"the class is empty ({missed.reason or 'it has no member'}); check its definition"
+        )
     blocks = np.array_split(np.concatenate(kept), 1 + rows * len(points) // 2**22)
     parts = [sparse.csr_array(unpack(block, len(points)).view(bool)) for block in blocks]
     return sparse.vstack(parts, format="csr"), missed.reason

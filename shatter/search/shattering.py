@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from families.base import Construction, Family
+from families.base import Construction, Family, Proposal
 from families.errors import IncompleteError
 from families.labelings import all_patterns
 from families.points import Points
@@ -76,12 +76,13 @@ def obstruction(family: Family, points: Points, run: Run) -> Obstruction | None:
         return Obstruction(points, labels, clash)
     oracle = Oracle(family, points, run)
     for labels in family.hard_labelings(points):
-        if (proof := oracle.refute(labels)) is not None:
+        if isinstance(proof := oracle.settle(labels), Impossible):
             return Obstruction(points, labels, proof)
     for prefix in _unlisted_prefixes(family, points, run):
         labels = prefix.ljust(len(points), "0")
-        proof = oracle.refute(labels)
-        if proof is None:
+        proof = oracle.settle(labels)
+        assert not isinstance(proof, Realized), f"the enumerator misses {labels}"
+        if isinstance(proof, Undecided):
             proof = Impossible("it is not in the complete list of labelings", "exhaustive")
         return Obstruction(points, labels, proof)
     return None
@@ -105,12 +106,14 @@ def _unlisted_prefixes(family: Family, points: Points, run: Run) -> Iterator[str
             yield format(seen.argmin(), f"0{n}b")[::-1]
 
 
-def oracle_witness(family: Family, points: Points, run: Run) -> Witness | Obstruction | Undecided:
+def oracle_witness(
+    family: Family, points: Points, run: Run, proposal: Proposal | None = None
+) -> Witness | Obstruction | Undecided:
     """Ask the oracle for every labeling."""
     oracle = Oracle(family, points, run)
     hypotheses, undecided = [], None
     for labels in all_patterns(len(points)):
-        match oracle.decide(labels):
+        match oracle.settle(labels, proposal.guesses(labels) if proposal else ()):
             case Realized(parameters):
                 hypotheses.append(Hypothesis(labels, parameters))
             case Impossible() as proof:
@@ -137,7 +140,7 @@ def constructed_witness(family: Family, construction: Construction, run: Run) ->
     for labels in patterns:
         parameters = construction.parameters(labels)
         wanted = "".join(labels[i] for i in places)
-        if not family.admits(parameters) or family.labels(parameters, sample) != wanted:
+        if not family.gives(parameters, sample, wanted):
             raise AssertionError(f"the construction of {family.describe()} fails on {labels}")
         hypotheses.append(Hypothesis(labels, parameters))
     if listed:

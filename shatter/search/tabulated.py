@@ -3,18 +3,17 @@
 from typing import Any
 
 from families.points import Points
-from shatter.evidence.witnesses import Witness
 from shatter.search.bounds import Bounds
-from shatter.search.shattering import constructed_witness, oracle_witness
+from shatter.search.witness import take_witness
 
 
 def by_table(bounds: Bounds, points: Points, table: Any, shortfall: str | None) -> None:
     """Search the table. If labelings may be missing from it, only the lower bound counts."""
     from shatter.search.finite.dimension import growing_shattered_sets
 
-    if shortfall is None:
+    if shortfall is None and bounds.family.dimension is not None:
         most = table.shape[0].bit_length() - 1
-        bounds.at_most(most, "theorem", f"there are fewer than 2^{most + 1} labelings")
+        bounds.at_most(most, "exhaustive", f"there are fewer than 2^{most + 1} labelings")
     largest: tuple[int, ...] = ()
     with bounds.run.until_stopped():
         for columns in growing_shattered_sets(table, bounds.run, bounds.lower + 1):
@@ -24,16 +23,7 @@ def by_table(bounds: Bounds, points: Points, table: Any, shortfall: str | None) 
             reason = f"a complete search finds no {size + 1} shattered points"
             bounds.at_most(size, "exhaustive", reason)
         else:
-            bounds.tried.append(f"a search among the labelings found; {shortfall}")
+            bounds.note("table", f"a search among the labelings found; {shortfall}")
     if largest:
         with bounds.run.grace():
             take_witness(bounds, tuple(points[column] for column in sorted(largest)))
-
-
-def take_witness(bounds: Bounds, points: Points) -> None:
-    """Find and check a hypothesis for each labeling of points that a kernel says are shattered."""
-    construction = bounds.family.construction_on(points)
-    if construction:
-        bounds.at_least(constructed_witness(bounds.family, construction, bounds.run))
-    elif isinstance(found := oracle_witness(bounds.family, points, bounds.run), Witness):
-        bounds.at_least(found)

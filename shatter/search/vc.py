@@ -1,6 +1,7 @@
 """The VC dimension: raise the lower bound and lower the upper, cheapest step first."""
 
 import dataclasses
+import itertools
 import math
 
 from families.base import Family
@@ -8,16 +9,22 @@ from families.errors import LimitError
 from families.points import Points
 from families.rationals import binomial_sum
 from shatter.evidence.results import VCDimension
+from shatter.evidence.witnesses import Obstruction
 from shatter.runtime.run import Run
 from shatter.search import upper
 from shatter.search.bounds import Bounds
-from shatter.search.listing import MAX_TABLE_CELLS, is_full, table_of
-from shatter.search.shattering import constructed_witness, obstruction
-from shatter.search.tabulated import by_table, take_witness
+from shatter.search.listing import count_found, fits_a_table, table_of
+from shatter.search.refutation import Refutation
+from shatter.search.shattering import MAX_LISTED_POINTS, constructed_witness, examine, obstruction
+from shatter.search.tabulated import by_table
+from shatter.search.witness import one_more_point, plain_configurations, take_witness
 
 _SHOWN_OF_INFINITY = 4
 _SMALL_TABLE_CELLS = 2**24
-_MAX_EXAMPLE_POINTS = 13
+_ORDER_TYPES = 1000
+_SOLVER_SECONDS = 3
+_PART_SECONDS = 10
+_EXAMPLE_SECONDS = 10
 
 
 def vc_dimension(family: Family, among: Points | None, run: Run, citations: bool) -> VCDimension:
@@ -32,8 +39,11 @@ def vc_dimension(family: Family, among: Points | None, run: Run, citations: bool
             _tabulate(bounds, family.domain() or ())
         else:
             _everywhere(bounds, citations)
-        if bounds.settled and bounds.obstruction is None:
-            _add_example(bounds)
+        if bounds.settled:
+            with run.at_most(_EXAMPLE_SECONDS):
+                bounds.obstruction = _example(bounds)
+    if not bounds.settled:
+        upper.by_theorems(bounds)
     return bounds.result()
 
 
@@ -52,54 +62,81 @@ def _infinite(family: Family, run: Run) -> VCDimension:
     )
 
 
-def _everywhere(bounds: Bounds, citations: bool) -> None:
-    family = bounds.family
-    if family.constructible:
-        construction = family.construction(int(family.constructible))
-        bounds.at_least(constructed_witness(family, construction, bounds.run))
+def _without_search(bounds: Bounds, citations: bool) -> None:
+    family, run = bounds.family, bounds.run
+    if 0 < family.constructible < math.inf:
+        bounds.at_least(
+            constructed_witness(family, family.construction(int(family.constructible)), run)
+        )
     upper.by_theorems(bounds)
-    if not bounds.settled:
-        upper.by_order_types(bounds)
+    if family.depends_on_order_alone:
+        upper.by_order_types(bounds, 1)
     if citations:
         upper.by_citation(bounds)
     if bounds.settled:
         return
-    bounds.run.open_ended()
-    domain = family.domain()
-    if domain and (family.size or 0) * len(domain) <= MAX_TABLE_CELLS:
+    parts = []
+    for part in family.parts():
+        with run.at_most(_PART_SECONDS):
+            parts.append(vc_dimension(part, None, run, citations))
+    dimensions = [part.upper for part in parts if isinstance(part.upper, int)]
+    if parts and len(dimensions) == len(family.parts()):
+        upper.by_composition(bounds, dimensions, any(p.upper_basis == "cited" for p in parts))
+
+
+def _everywhere(bounds: Bounds, citations: bool) -> None:
+    _without_search(bounds, citations)
+    if bounds.settled:
+        return
+    domain = bounds.family.domain()
+    if domain and fits_a_table(bounds.family, domain):
         _tabulate(bounds, domain)
-    else:
-        bounds.tried.append("a table of the whole class would be past the size limit")
+    elif domain:
+        bounds.note("table", "a table of the whole class would be past the size limit")
+    if not bounds.settled:
+        _close_the_gap(bounds)
+
+
+def _close_the_gap(bounds: Bounds) -> None:
+    """Turns of witness search, order types and z3, each turn longer than the last."""
+    run, formula = bounds.run, bounds.family.formula
+    run.open_ended()
+    if bounds.upper is None:
+        bounds.note(
+            "upper", "no method bounds such a class from above; a polynomial formula has one"
+        )
+    refutation = None
+    for attempt in itertools.count():
+        while not bounds.settled and one_more_point(bounds, attempt):
+            pass
+        upper.by_order_types(bounds, _ORDER_TYPES * 8**attempt)
+        if bounds.settled or bounds.lower >= MAX_LISTED_POINTS:
+            return
+        if formula and (refutation is None or refutation.n <= bounds.lower):
+            refutation = Refutation(formula.statement, bounds.lower + 1)
+        if refutation:
+            with run.at_most(_SOLVER_SECONDS * 3**attempt):
+                refutation.advance(bounds)
+        if bounds.settled:
+            return
 
 
 def _among(bounds: Bounds, points: Points, citations: bool) -> None:
     family = bounds.family
-    bounds.at_most(len(points), "theorem", "there are no more points")
+    upper.by_theorems(bounds)
     if family.construction_on(points):
         take_witness(bounds, points)
         return
-    upper.by_theorems(bounds)
     rows = binomial_sum(bounds.upper or 0, len(points))
     if family.dimension is not None and rows * len(points) > _SMALL_TABLE_CELLS:
-        _inherit(bounds, citations)
+        # What holds on the whole domain holds on a part, and may spare us a large table.
+        whole = Bounds(family, None, bounds.run)
+        _without_search(whole, citations)
+        if whole.upper is not None:
+            bounds.at_most(whole.upper, whole.basis, f"on the whole domain, {whole.reason}")
         _greedy(bounds, points)
     if not bounds.settled:
         _tabulate(bounds, points)
-
-
-def _inherit(bounds: Bounds, citations: bool) -> None:
-    """What holds on the whole domain holds on a part, and may spare us a large table."""
-    if bounds.family.constructible == math.inf:
-        return
-    whole = Bounds(bounds.family, None, bounds.run)
-    n = int(bounds.family.constructible)
-    if n:
-        whole.at_least(constructed_witness(whole.family, whole.family.construction(n), whole.run))
-        upper.by_order_types(whole)
-    if citations:
-        upper.by_citation(whole)
-    if whole.upper is not None:
-        bounds.at_most(whole.upper, whole.basis, f"on the whole domain, {whole.reason}")
 
 
 def _greedy(bounds: Bounds, points: Points) -> None:
@@ -107,12 +144,11 @@ def _greedy(bounds: Bounds, points: Points) -> None:
     bounds.begin("adding points one at a time")
     chosen: Points = ()
     for point in points:
-        run.check()
         trial = (*chosen, point)
         if len(chosen) == bounds.upper:
             break
         if family.construction_on(trial) or (
-            len(trial) <= _MAX_EXAMPLE_POINTS and is_full(family, trial, run)
+            len(trial) <= MAX_LISTED_POINTS and count_found(family, trial, run) == 2 ** len(trial)
         ):
             chosen = trial
     if chosen:
@@ -123,20 +159,25 @@ def _tabulate(bounds: Bounds, points: Points) -> None:
     try:
         table, shortfall = table_of(bounds.family, points, bounds.run)
     except LimitError as error:
-        bounds.tried.append(str(error))
+        bounds.note("table", str(error))
     else:
         by_table(bounds, points, table, shortfall)
 
 
-def _add_example(bounds: Bounds) -> None:
+def _example(bounds: Bounds) -> Obstruction | None:
     """One labeling that cannot be had, on a set one point larger than the witness."""
-    family, shattered = bounds.family, tuple(bounds.witness.points[:_MAX_EXAMPLE_POINTS])
-    if len(shattered) == _MAX_EXAMPLE_POINTS:
-        return
-    pool = bounds.among or family.domain()
-    if pool is None:
-        pool = next(iter(family.configurations(len(shattered) + 1)), ())
+    family, n = bounds.family, bounds.lower + 1
+    if n > MAX_LISTED_POINTS + 1:
+        return None
+    shattered = tuple(bounds.witness.points)
+    pool = bounds.among or family.domain() or next(plain_configurations(family, n + 1), ())
     for point in pool:
         if point not in shattered:
-            bounds.obstruction = obstruction(family, (*shattered, point), bounds.run)
-            return
+            larger = (*shattered, point)
+            found = (
+                obstruction(family, larger, bounds.run)
+                if n > 8
+                else examine(family, larger, bounds.run)
+            )
+            return found if isinstance(found, Obstruction) else None
+    return None

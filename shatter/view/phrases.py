@@ -3,12 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from fractions import Fraction
-from typing import Any
 
 from families.points import Points, show
-from families.rationals import written
-from families.verdicts import Parameters
 
 _SHOWN_POINTS = 12
 
@@ -36,16 +32,6 @@ def some_points(points: Points) -> str:
 
 def some_labels(labels: str) -> str:
     return labels if len(labels) <= 64 else f"{labels[:60]}..."
-
-
-def assignment(parameters: Parameters) -> str:
-    return ", ".join(f"{name} = {_value(value)}" for name, value in parameters.items())
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
-    return written(value) if isinstance(value, int | Fraction) else str(value)
 
 
 def columns(rows: Iterable[Sequence[str]], alignment: str) -> Iterator[str]:

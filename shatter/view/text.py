@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import singledispatch
 
+from families.verdicts import assignment
 from families.wording import counted
 from shatter.evidence.results import (
     Growth,
@@ -13,8 +14,9 @@ from shatter.evidence.results import (
     SauerCheck,
     Shattering,
     VCDimension,
+    Verification,
 )
-from shatter.view.phrases import assignment, columns, number, some_labels, some_points
+from shatter.view.phrases import columns, number, some_labels, some_points
 
 _SHOWN_HYPOTHESES = 16
 _STOPS = {
@@ -144,3 +146,14 @@ def _(result: SauerCheck) -> Iterator[str]:
         ("Sauer's bound", number(result.bound), "" if d is None else f"for d = {d}, {whose}"),
     ]
     yield from columns(rows, "<><")
+
+
+@answer.register
+def _(result: Verification) -> Iterator[str]:
+    yield (
+        "The certificate is valid"
+        if result.valid
+        else f"The certificate is NOT valid: {result.fault}"
+    )
+    rows = [("checked", claim) for claim in result.checked]
+    yield from columns(rows + [("trusted", claim) for claim in result.trusted], "<<")

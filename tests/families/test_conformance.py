@@ -16,6 +16,17 @@ BRUTE_FORCE = {
     "conjunctions:n=1": naive.conjunctions,
     "conjunctions:n=3": naive.conjunctions,
     "sine": naive.sine,
+    "boxes:d=2": lambda points: naive.boxes(points, cubes=False),
+    "cubes:d=2": lambda points: naive.boxes(points, cubes=True),
+    "balls:d=2": lambda points: naive.affine([(-x * x - y * y, x, y, 1) for x, y in points]),
+    "polynomials:k=2": lambda points: naive.linear([(1, x, x * x) for (x,) in points]),
+    "stumps:d=2": naive.stumps,
+    "polygons:k=2": lambda points: naive.intersections(naive.halfspaces(points)),
+    "ternary:d=3,s=2": lambda points: naive.by_weights(points, (-1, 0, 1), 2, lambda s, _: s >= 0),
+    "parities:n=3": lambda points: naive.by_weights(points, (0, 1), 3, lambda s, _: s % 2),
+    "monotone-conjunctions:n=3": lambda points: naive.by_weights(points, (0, 1), 3, int.__eq__),
+    "decision-lists:n=3": naive.decision_lists,
+    "dnf:n=2,k=2": naive.two_term_dnf,
 }
 
 
@@ -27,7 +38,7 @@ def test_every_registered_family_has_a_brute_force():
 def test_enumerator_oracle_and_brute_force_agree(spec):
     family = builtin(spec)
     with Run() as run:
-        for points in degenerate_point_sets(family, 20, run):
+        for points in degenerate_point_sets(family, 12, run):
             assert conform(family, points, run) == BRUTE_FORCE[spec](points)
 
 

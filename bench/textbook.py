@@ -1,0 +1,84 @@
+"""The VC dimension of textbook classes, with nothing cited: bounds, basis, time and memory.
+
+Each class runs in a process of its own, so the time includes start-up. The known value is cited,
+and is only there to compare with.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HALFPLANES = ["a*x + b*y >= c", "d*x + f*y >= g", "h*x + i*y >= j"]
+LINES = ["y == a*x + b", "y == c*x + d", "y == f*x + g"]
+CONIC = "a*x^2 + b*x*y + c*y^2 + d*x + f*y + g"
+CLASSES = [
+    ("halfplanes", "a*x + b*y + c >= 0", 3),
+    ("halfplanes through 0", "a*x + b*y >= 0", 2),
+    ("above a line", "y >= a*x + b", 2),
+    ("cubics", "a*x^3 + b*x^2 + c*x + d > 0", 4),
+    ("polynomials of degree 5", "polynomials:k=5", 6),
+    ("centred discs", "x^2 + y^2 <= r^2", 1),
+    ("discs", "(x-a)^2 + (y-b)^2 <= r^2", 3),
+    ("unit discs", "(x-a)^2 + (y-b)^2 <= 1", 3),
+    ("balls in R^3", "(x-a)^2 + (y-b)^2 + (z-c)^2 <= r^2", 4),
+    ("ellipses", f"{CONIC} <= 0 where a > 0, b^2 < 4*a*c", 5),
+    ("conics", f"{CONIC} >= 0", 6),
+    ("intervals", "|x - c| <= r where r > 0", 2),
+    ("two intervals", "a <= x <= b or c <= x <= d", 4),
+    ("a unit interval and a ray", "a <= x <= a + 1 or x >= a + 2", 3),
+    ("quadrants", "x <= a and y <= b", 2),
+    ("rectangles", "a <= x <= b and c <= y <= d", 4),
+    ("boxes in R^3", "boxes:d=3", 6),
+    ("squares", "|x - a| <= r and |y - b| <= r", 3),
+    ("diamonds", "|x - a| + |y - b| <= r", 3),
+    ("cubes in R^3", "cubes:d=3", 5),
+    ("centred annuli", "a <= x^2 + y^2 <= b", 2),
+    ("crosses", "x == a or y == b", 3),
+    ("stumps in R^10", "stumps:d=10", 6),
+    ("lines", LINES[0], 2),
+    ("two lines", " or ".join(LINES[:2]), 5),
+    ("three lines", " or ".join(LINES), 9),
+    ("two halfplanes", " and ".join(HALFPLANES[:2]), 5),
+    ("three halfplanes", " and ".join(HALFPLANES), 7),
+    ("residue classes to 50", "x % k == r where x in 1..50, k in 1..50, r in 0..49", 4),
+    ("multiples to 105", "x % k == 0 where x in 1..105, k in 1..105", 4),
+    ("parities", "parities:n=5", 5),
+    ("monotone conjunctions", "monotone-conjunctions:n=5", 5),
+    ("decision lists", "decision-lists:n=4", 5),
+    ("2-term DNF", "dnf:n=4,k=2", 6),
+    ("sine above 1/2", "sin(a*x) >= 0.5", "inf"),
+]
+
+
+def measure(text: str, limit: float) -> tuple[dict, float, float]:
+    """The answer, the seconds, and the peak megabytes of the command or of its solver."""
+    command = [Path(sys.executable).with_name("shatter"), "vc", text, "--no-citations", "--json"]
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*command, "--time-limit", str(limit)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    answer = json.load(process.stdout)
+    usage = os.wait4(process.pid, 0)[2]
+    return answer, time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--time-limit", type=float, default=30)
+    limit = parser.parse_args().time_limit
+    measure("|x - a| <= 1", 120)  # compiles the kernels, if that is still to do
+    print("| Class | Known | Bounds reached | Basis | Seconds | MB |\n|---|---|---|---|---|---|")
+    for name, text, known in CLASSES:
+        answer, seconds, megabytes = measure(text, limit)
+        lower, upper = answer["lower"], answer["upper"]
+        bounds = lower if answer["exact"] else f"{lower}..{upper or ''} (open)"
+        cells = (name, known, bounds, answer["upper_basis"] or "", f"{seconds:.1f}", int(megabytes))
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

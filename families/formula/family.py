@@ -1,0 +1,272 @@
+"""A formula as a Family."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from families.base import Construction, Fact, Family, OrderBound, Proposal
+from families.builtin import Builtin, kernel
+from families.constraints import LinearModel, Model, Portfolio, Procedure, TreeModel
+from families.errors import InputError
+from families.formula.counting import Counting
+from families.formula.evaluation import holds
+from families.formula.linear import LinearView
+from families.formula.normal_form import Logic, normal_form
+from families.formula.numeric import NumericSearch
+from families.formula.orders import OrderModel
+from families.formula.tabulation import assignments, integer_rows
+from families.formula.tree import TRANSCENDENTAL, TRUE, Node, Statement
+from families.jobs import Runner
+from families.labelings import Packed, pack_integers, without_repeats
+from families.points import MAX_POINTS, Point, Points, vectors
+from families.reals import Real
+from families.verdicts import Parameters, Realized, Undecided, Verdict
+
+MAX_TABULATED_CELLS = 2**28
+_FEW_CELLS, _MAX_PYTHON_CELLS = 20_000, 2**22
+
+
+class FormulaClass(Family):
+    """Everything that follows from a parsed formula."""
+
+    @property
+    @abstractmethod
+    def statement(self) -> Statement: ...
+
+    def label(self, parameters: Parameters, point: Point) -> bool:
+        values = {**parameters, **dict(zip(self.statement.coordinates, point))}
+        return holds(self.statement.body, values)
+
+    def admits(self, parameters: Parameters) -> bool:
+        statement = self.statement
+        return set(parameters) == set(statement.parameters) and self._allowed(
+            parameters, statement.on_parameters
+        )
+
+    def _allowed(self, values: Parameters, condition: Node) -> bool:
+        for name, value in values.items():
+            span = self.statement.ranges.get(name)
+            if span and (isinstance(value, Real) or value % 1 or int(value) not in span):
+                return False
+        return holds(condition, values)
+
+    def _in_domain(self, point: Point) -> bool:
+        values = dict(zip(self.statement.coordinates, point))
+        return self._allowed(values, self.statement.on_coordinates)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.statement.coordinates)
+
+    def accept(self, points: Any) -> Points:
+        return self._within(super().accept(points), self._in_domain)
+
+    def random_points(self, n: int, rng: np.random.Generator) -> Points:
+        def draws() -> Iterator[Point]:
+            for _ in range(1000):
+                columns = [
+                    rng.integers(span.start, span.stop, n) if span else rng.integers(-size, size, n)
+                    for span in map(self.statement.ranges.get, self.statement.coordinates)
+                    for size in [max(1000, 10 * n * n)]
+                ]
+                yield from vectors(np.transpose(columns))
+
+        points = tuple(islice(filter(self._in_domain, draws()), n))
+        if len(points) < n:
+            raise InputError("random points miss this class's domain; list the points instead")
+        return points
+
+    def domain(self) -> Points | None:
+        return self._domain
+
+    @cached_property
+    def _domain(self) -> Points | None:
+        statement = self.statement
+        if (statement.points() or MAX_POINTS + 1) > MAX_POINTS:
+            return None
+        everything = assignments(statement, statement.coordinates)
+        return tuple(
+            everything if statement.on_coordinates == TRUE else filter(self._in_domain, everything)
+        )
+
+    @property
+    def size(self) -> int | None:
+        return self.statement.members()
+
+    def members(self) -> Iterator[Parameters] | None:
+        if self.statement.members() is None:
+            return None
+        names = self.statement.parameters
+        return filter(
+            self.admits, (dict(zip(names, values)) for values in assignments(self.statement, names))
+        )
+
+    @cached_property
+    def _logic(self) -> tuple[Logic | None, Logic | None]:
+        statement = self.statement
+        body, where = statement.body, statement.on_parameters
+        return normal_form(body, statement.parameters), normal_form(where, statement.parameters)
+
+    @cached_property
+    def _linear(self) -> LinearView | None:
+        body, where = self._logic
+        return LinearView.of(self, self.statement, body, where) if body else None
+
+    @cached_property
+    def _orders(self) -> OrderModel | None:
+        body, _ = self._logic
+        return OrderModel.of(self.statement, body) if body else None
+
+    @cached_property
+    def _counting(self) -> Counting:
+        return Counting(self.statement, *self._logic)
+
+    @cached_property
+    def _numeric(self) -> NumericSearch:
+        return NumericSearch(self.statement)
+
+    def _exact_model(self, points: Points) -> LinearModel | None:
+        return self._linear.model(points) if self._linear and self._linear.is_exact else None
+
+    def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
+        members = self.statement.members()
+        if members is not None:
+            small = members * len(points) <= MAX_TABULATED_CELLS
+            rows = integer_rows(self.statement, points, runner) if small else None
+            if rows is not None:
+                return without_repeats(rows)
+            return (
+                super().enumerate(points, runner)
+                if members * len(points) <= _MAX_PYTHON_CELLS
+                else None
+            )
+        if model := self._exact_model(points):
+            return kernel("cones").list_labelings(model, runner)
+        if self._orders and self._orders.lists_exactly:
+            return pack_integers(sorted(self._orders.labelings(points, runner)), len(points))
+        return None
+
+    def count(self, points: Points, runner: Runner) -> int | None:
+        model = self._exact_model(points)
+        return kernel("cones").count_labelings(model, runner) if model else None
+
+    def constraints(self, points: Points) -> Model:
+        solvable = not any(
+            n.op in TRANSCENDENTAL or n.op == "pow" for n in self.statement.body.walk()
+        )
+
+        def search(labels: str, runner: Runner) -> Verdict:
+            for parameters in self._numeric.candidates(
+                points, labels, 1 if solvable else 40, runner
+            ):
+                if self.gives(parameters, points, labels):
+                    return Realized(parameters)
+            return Undecided("a numeric search found no parameters")
+
+        lifted = self._linear and self._linear.model(points)
+        models: list[Any] = [lifted, Procedure(search), TreeModel(self.statement, points)]
+        cells = (self.statement.members() or math.inf) * len(points)
+        if cells <= _MAX_PYTHON_CELLS:
+            models.insert(0 if cells <= _FEW_CELLS else len(models), super().constraints(points))
+        return Portfolio([model for model in models if model])
+
+    def proposals(self, n: int, attempt: int, runner: Runner) -> Iterator[Proposal]:
+        found = self._numeric.proposals(n, attempt, runner)
+        return (proposal for proposal in found if all(map(self._in_domain, proposal.points)))
+
+    @property
+    def constructible(self) -> int:
+        found = self._linear and self._linear.construction
+        return len(found.points) if found else 0
+
+    def construction(self, n: int) -> Construction:
+        assert self._linear and self._linear.construction
+        found = self.construction_on(self._linear.construction.points[:n])
+        assert found, "a subset of independent points is independent"
+        return found
+
+    def construction_on(self, points: Points) -> Construction | None:
+        return self._linear.construction_on(points) if self._linear else None
+
+    def order_bound(self, n: int, most_types: int, runner: Runner) -> OrderBound | None:
+        return self._orders.bound(n, most_types, runner) if self._orders else None
+
+    def vc_theorems(self, among: Points | None) -> Iterable[Fact]:
+        return self._counting.vc_bounds()
+
+    def growth_theorems(self, n: int) -> Iterable[Fact]:
+        return [Fact(most(n), reason) for most, reason in self._counting.growth_bounds()]
+
+
+class Formula(FormulaClass):
+    """The class of `FORMULA [over COORDINATES] [where CONDITIONS]`.
+
+    >>> discs = Formula("(x-a)^2 + (y-b)^2 <= r^2")
+    >>> discs.describe()
+    'points (x, y) in R^2; parameters a, b, r in R'
+    >>> discs.labels({"a": 0, "b": 0, "r": 5}, [(3, 4), (4, 4)])
+    '10'
+    """
+
+    def __init__(self, text: str, *, dual: bool = False) -> None:
+        from families.formula.parser import parse_statement
+
+        self.text, self.dual = text, dual
+        self._statement = parse_statement(text).dual() if dual else parse_statement(text)
+        if not self._statement.coordinates:
+            raise InputError("the formula has no parameters, so its dual has no points; add one")
+
+    @property
+    def statement(self) -> Statement:
+        return self._statement
+
+    @property
+    def formula(self) -> "Formula":
+        return self
+
+    def __repr__(self) -> str:
+        return f"Formula({self.text!r}{', dual=True' * self.dual})"
+
+    def describe(self) -> str:
+        statement, d = self.statement, self.dimension
+        if d > 1 and statement.ranges.keys().isdisjoint(statement.coordinates):
+            points = f"({', '.join(statement.coordinates)}) in R^{d}"
+        else:
+            points = self._listed(statement.coordinates)
+        parameters = (
+            f"parameters {self._listed(statement.parameters)}"
+            if statement.parameters
+            else "no parameters"
+        )
+        on_points, on_members = (
+            "" if condition == TRUE else ", under the conditions given"
+            for condition in (statement.on_coordinates, statement.on_parameters)
+        )
+        return f"points {points}{on_points}; {parameters}{on_members}"
+
+    def _listed(self, names: Iterable[str]) -> str:
+        by_space: dict[str, list[str]] = {}
+        for name in names:
+            span = self.statement.ranges.get(name)
+            by_space.setdefault(f"{span[0]}..{span[-1]}" if span else "R", []).append(name)
+        return " and ".join(f"{', '.join(group)} in {space}" for space, group in by_space.items())
+
+    def definition(self) -> dict[str, Any]:
+        return {"kind": "formula", "name": self.text, "dual": self.dual}
+
+
+@dataclass(frozen=True)
+class FormulaBuiltin(Builtin, FormulaClass):
+    """A built-in family that is its `text`."""
+
+    largest_option = 1000
+
+    @property
+    def statement(self) -> Statement:
+        return self.formula.statement

@@ -1,0 +1,87 @@
+"""The labelings v·w >= 0 of vectors that need not lie on one side of any hyperplane.
+
+A labeling's weights form a cone, and the vectors that vanish on the whole cone form a flat that
+spans its own space positively. So the labelings are, over each such flat, the regions of the
+arrangement restricted to it. With a free constant term the only such flat is the empty one.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from families.algebra import null_space
+from families.constraints import LinearModel
+from families.jobs import Runner
+from families.kernels.arrangement import count_regions, list_regions
+from families.labelings import Packed, pack, unpack
+from families.rationals import Vector, dot, whole_multiple
+from families.simplex import Refutation, farkas_alternative
+
+
+def count_labelings(model: LinearModel, runner: Runner) -> int:
+    regions = (count_regions(rest, runner) if rest else 1 for _, rest in _faces(model, runner))
+    return sum(regions) // (1 + model.affine)
+
+
+def list_labelings(model: LinearModel, runner: Runner) -> Iterator[Packed]:
+    for moving, rest in _faces(model, runner):
+        for chunk in list_regions(rest, runner) if rest else [np.zeros((1, 1), np.uint64)]:
+            signs = unpack(chunk, max(1, len(rest)))
+            if model.affine:
+                signs = signs[signs[:, 0] == 1, 1:]
+            table = np.ones((len(signs), len(model.vectors)), np.uint8)
+            table[:, moving] = signs[:, : len(moving)]
+            yield pack(table ^ model.strict)
+
+
+def _faces(model: LinearModel, runner: Runner) -> Iterator[tuple[list[int], list[Vector]]]:
+    """For each flat, the points off it and their vectors seen from it.
+
+    A strict class is the complement of the weak one on the opposite vectors. In an affine one
+    the first weight is one more vector, put first, that has to stay positive.
+    """
+    vectors = [whole_multiple([-x if model.strict else x for x in v]) for v in model.vectors]
+    width = len(vectors[0])
+    held = [[1] + [0] * (width - 1)] if model.affine else []
+    for flat in _positive_flats(vectors, runner):
+        basis = null_space([[0] * width, *(vectors[i] for i in flat)])
+        seen = [tuple(dot(v, w) for w in basis) for v in held + vectors]
+        if all(map(any, seen[: len(held)])):
+            moving = [i for i, v in enumerate(seen[len(held) :]) if any(v)]
+            yield moving, [v for v in seen if any(v)]
+
+
+def _cyclic_part(vectors: Sequence[Any], members: list[int], runner: Runner) -> list[int]:
+    """The members that lie in some positive dependence."""
+    while members:
+        rows = [vectors[i] for i in members]
+        strict = [False] * len(rows) + [True]
+        outcome = farkas_alternative([*rows, list(map(sum, zip(*rows)))], strict, runner.check)
+        if isinstance(outcome, Refutation):
+            break
+        members = [i for i in members if dot(vectors[i], outcome.weights) == 0]
+    return members
+
+
+def _positive_flats(vectors: list[list[int]], runner: Runner) -> Iterator[list[int]]:
+    """Visits every flat of the cyclic part once, rank by rank."""
+    yield []
+    cyclic = _cyclic_part(vectors, [i for i, v in enumerate(vectors) if any(v)], runner)
+    level: set[frozenset[int]] = {frozenset()} if cyclic else set()
+    rank = 0
+    while level:
+        rank += 1
+        above: set[frozenset[int]] = set()
+        for flat in level:
+            runner.check()
+            basis = null_space([[0] * len(vectors[0]), *(vectors[i] for i in flat)])
+            classes: dict[tuple[int, ...], list[int]] = {}
+            for i in set(cyclic) - flat:
+                ray = whole_multiple([dot(vectors[i], w) for w in basis])
+                classes.setdefault(max(tuple(ray), tuple(-x for x in ray)), []).append(i)
+            above.update(flat.union(members) for members in classes.values())
+        for members in sorted(sorted(flat) for flat in above if len(flat) > rank):
+            if _cyclic_part(vectors, members, runner) == members:
+                yield members
+        level = above

@@ -1,0 +1,95 @@
+"""Verifying a saved answer."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from families.base import Family
+from families.errors import InputError
+from families.formula.family import Formula
+from families.registry import builtin
+from shatter.api.resolve import as_family
+from shatter.evidence.checker import Checker
+from shatter.evidence.results import SCHEMA, Result, Verification
+from shatter.formats.classes import read_class
+from shatter.formats.files import read_bytes
+
+_QUESTIONS = ("vc", "check", "realize", "growth")
+
+
+def verify(certificate: Any, family: Any = None) -> Verification:
+    """Replay the answer of `vc`, `check`, `realize` or `growth`: a result, its dict, or a file.
+
+    The class is rebuilt from the certificate, unless it is Python code or an array: then pass
+    it as `family`. Python that a certificate names is never run.
+
+    >>> import shatter
+    >>> verify(shatter.vc_dimension("halfspaces:d=2").to_dict()).valid
+    True
+    """
+    folder = Path()
+    if isinstance(certificate, Result):
+        certificate, family = (
+            certificate.to_dict(),
+            certificate.family if family is None else family,
+        )
+    elif isinstance(certificate, str | os.PathLike):
+        folder, certificate = Path(certificate).parent, _load(Path(certificate))
+    if not isinstance(certificate, Mapping) or certificate.get("question") not in _QUESTIONS:
+        raise InputError(
+            "this is not a certificate; save the --json of vc, check, realize or growth"
+        )
+    if certificate.get("schema") != SCHEMA:
+        raise InputError(
+            f"the certificate has version {certificate.get('schema')}, and this release reads "
+            f"{SCHEMA}; upgrade shatter"
+        )
+    try:
+        named = dict(certificate["class"])
+        resolved = _rebuild(named, family, folder)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"the certificate's class is damaged ({error!r}); save it again") from None
+    checker, actual = Checker(resolved), resolved.definition()
+    if "sha256" in named and actual.get("sha256") != named["sha256"]:
+        fault: str | None = (
+            "the class's digest is not the one in the certificate; the data has changed"
+        )
+    elif named["kind"] in ("builtin", "formula") and actual != named:
+        fault = f"the certificate is about another class, {named['name']}"
+    else:
+        fault = checker.replay(dict(certificate))
+    return Verification(
+        family=resolved, fault=fault, checked=tuple(checker.checked), trusted=tuple(checker.trusted)
+    )
+
+
+def _load(path: Path) -> Any:
+    try:
+        return json.loads(read_bytes(path))
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+        raise InputError(f"{path} is not JSON; save a certificate with --json") from None
+
+
+def _rebuild(named: dict[str, Any], given: Any, folder: Path) -> Family:
+    if named["kind"] == "file" and (given is None or isinstance(given, str | os.PathLike)):
+        places = [Path(named["name"]), folder / named["name"], folder / Path(named["name"]).name]
+        path = given or next(filter(Path.is_file, places), None)
+        if path is None:
+            raise InputError(
+                f"the class's file {named['name']} is not here; pass it after the certificate"
+            )
+        return read_class(
+            path, **{key: named[key] for key in ("format", "transpose", "neighborhoods")}
+        )
+    if given is not None:
+        return as_family(given)
+    if named["kind"] == "builtin":
+        return builtin(named["name"])
+    if named["kind"] == "formula":
+        return Formula(named["name"], dual=named["dual"])
+    raise InputError(
+        f"the class {named['name']} lives in Python, which a certificate never runs; "
+        "pass the class after the certificate"
+    )

@@ -1,0 +1,152 @@
+"""Formulas as SMT-LIB problems over the reals. An "unsat" is z3's word, and is labelled so."""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+from families.constraints import TreeModel
+from families.formula.evaluation import Undefined, value_of
+from families.formula.normal_form import without_roots
+from families.formula.tree import CONNECTIVES, RELATIONS, Node, Statement
+from families.rationals import Rational, written
+from families.reals import Real, UndecidedSign
+from families.verdicts import Impossible, Realized, Undecided, Verdict
+from shatter.oracle.z3_process import Answer, ask
+from shatter.runtime.run import Run
+
+_LISTED_RANGE = 32
+# A name stands for a number, or for an unknown of the problem.
+Scope = Mapping[str, Rational | str]
+
+
+class NotAlgebraic(Exception):
+    """The formula is beyond z3."""
+
+
+def literal(value: Rational) -> str:
+    size = f"(/ {written(abs(value.numerator))}.0 {written(value.denominator)}.0)"
+    return size if value >= 0 else f"(- {size})"
+
+
+class Problem:
+    """Unknowns and assertions, as text. Users' names never reach it."""
+
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self._body = without_roots(statement.body)
+        self._lines: list[str] = []
+
+    def require(self, assertion: str) -> None:
+        self._lines.append(f"(assert {assertion})")
+
+    def _unknown(self, sort: str = "Real") -> str:
+        unknown = f"v{len(self._lines)}"
+        self._lines.append(f"(declare-const {unknown} {sort})")
+        return unknown
+
+    def _declare(self, names: Sequence[str], condition: Node) -> dict[str, str]:
+        scope = {name: self._unknown() for name in names}
+        for name, unknown in scope.items():
+            span = self._statement.ranges.get(name)
+            if span and len(span) <= _LISTED_RANGE:
+                self.require(f"(or {' '.join(f'(= {unknown} {literal(i)})' for i in span)})")
+            elif span:
+                self.require(f"(= {unknown} (to_real {self._unknown('Int')}))")
+                self.require(f"(<= {literal(span[0])} {unknown} {literal(span[-1])})")
+        self.require(self._condition(condition, scope))
+        return scope
+
+    def member(self) -> dict[str, str]:
+        """New unknowns for one member's parameters."""
+        return self._declare(self._statement.parameters, self._statement.on_parameters)
+
+    def point(self) -> dict[str, str]:
+        """New unknowns for one point's coordinates."""
+        return self._declare(self._statement.coordinates, self._statement.on_coordinates)
+
+    def labelled(self, member: Scope, points: Sequence[Scope], labels: str) -> None:
+        for point, label in zip(points, labels):
+            condition = self._condition(self._body, {**member, **point})
+            self.require(condition if label == "1" else f"(not {condition})")
+
+    def solve(self, wanted: Sequence[str], run: Run) -> Answer:
+        return ask("\n".join(self._lines), wanted, run)
+
+    def _condition(self, node: Node, scope: Scope) -> str:
+        if node.op in CONNECTIVES:
+            args = [self._condition(arg, scope) for arg in node.args]
+            return f"({node.op} {' '.join(args)})" if args else "true"
+        assert node.op in RELATIONS
+        # To z3, x/0 is some unknown number. Here it makes the comparison false.
+        defined: list[str] = []
+        left, right = (self._term(arg, scope, defined) for arg in node.args)
+        relation = {"==": "=", "!=": "distinct"}.get(node.op, node.op)
+        return f"(and {' '.join(defined)} ({relation} {left} {right}))"
+
+    def _term(self, node: Node, scope: Scope, defined: list[str]) -> str:
+        known = {name: value for name in node.names if not isinstance(value := scope[name], str)}
+        if len(known) == len(node.names):
+            try:
+                if not isinstance(exact := value_of(node, known), Real):
+                    return literal(exact)
+            except Undefined:
+                defined.append("false")
+                return "0.0"
+            except UndecidedSign:
+                raise NotAlgebraic from None
+        if node.op == "name":
+            return str(scope[node.value])
+        args = [self._term(arg, scope, defined) for arg in node.args]
+        if node.op in ("+", "*"):
+            return f"({node.op} {' '.join(args)})"
+        if node.op == "^":
+            return f"(let ((t {args[0]})) (* 1.0{' t' * node.value}))"
+        if node.op in ("min", "max", "abs"):
+            return _extreme(node.op, args)
+        if node.op == "sqrt":
+            root = self._unknown()
+            self.require(
+                f"(and (>= {root} 0.0) (=> (>= {args[0]} 0.0) (= (* {root} {root}) {args[0]})))"
+            )
+            defined.append(f"(>= {args[0]} 0.0)")
+            return root
+        if node.op not in ("/", "%"):
+            raise NotAlgebraic
+        defined.append(f"(distinct {args[1]} 0.0)")
+        result = "(/ t u)" if node.op == "/" else "(- t (* u (to_real (to_int (/ t u)))))"
+        return f"(let ((t {args[0]}) (u {args[1]})) {result})"
+
+
+def _extreme(op: str, args: list[str]) -> str:
+    if op == "abs":
+        return f"(let ((t {args[0]})) (ite (>= t 0.0) t (- t)))"
+    relation = "<=" if op == "min" else ">="
+    return reduce(lambda a, b: f"(let ((t {a}) (u {b})) (ite ({relation} t u) t u))", args)
+
+
+def decide(model: TreeModel, labels: str, run: Run) -> Verdict:
+    statement = model.statement
+    problem = Problem(statement)
+    try:
+        member = problem.member()
+        problem.labelled(
+            member, [dict(zip(statement.coordinates, p)) for p in model.points], labels
+        )
+    except NotAlgebraic:
+        return Undecided("a numeric search found no parameters, and no solver takes this formula")
+    run.open_ended()
+    answer = problem.solve(list(member.values()), run)
+    if answer.status == "sat":
+        return Realized(dict(zip(member, answer.values)))
+    if answer.status == "unsat":
+        return Impossible("z3 finds that no parameters give it", "solver")
+    return Undecided("z3 could not decide it")
+
+
+def is_unsatisfiable(statement: Statement, run: Run) -> bool:
+    """Whether z3 shows that no parameters meet the statement's conditions."""
+    problem = Problem(statement)
+    try:
+        problem.member()
+    except NotAlgebraic:
+        return False
+    return problem.solve([], run).status == "unsat"

@@ -1,0 +1,100 @@
+import copy
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import shatter
+
+SAVED = Path(__file__).parent / "certificates"
+
+
+def load(name):
+    return json.loads((SAVED / f"{name}.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.json")), ids=lambda path: path.stem)
+def test_every_released_kind_of_certificate_still_verifies(command, path):
+    answer = command("verify", path, "--json").json
+    assert answer["valid"] and answer["checked"]
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value"),
+    [
+        ("vc-formula", "witness.points.1.0", "-7"),
+        ("vc-formula", "witness.hypotheses.7.parameters.r", "0"),
+        ("vc-formula", "witness.hypotheses.3", None),
+        ("vc-formula", "lower", 4),
+        ("vc-formula", "upper", 2),
+        ("vc-formula", "exact", False),
+        ("vc-formula", "obstruction.labels", "1111"),
+        ("vc-formula", "class.name", "(x-a)^2 + (y-b)^2 >= r^2"),
+        ("vc-construction", "witness.points.3.2", "0"),
+        ("vc-construction", "witness.rule", ""),
+        ("vc-infinite", "witness.hypotheses.0.parameters.t", "0"),
+        ("vc-file", "class.sha256", "0"),
+        ("vc-file", "witness.hypotheses.0.parameters.row", "nobody"),
+        ("check-missing", "missing", "111"),
+        ("check-shattered", "points.0.0", "5"),
+        ("realize-farkas", "proof.multipliers.0", "2"),
+        ("realize-farkas", "labels", "0111"),
+        ("realize-farkas", "points.3.0", "-1"),
+        ("realize-algebraic", "parameters.b.root_of.0", 5),
+        ("realize-algebraic", "parameters.b.between", ["-2", "2"]),
+        ("growth", "rows.3.hypotheses.0", None),
+        ("growth", "rows.3.upper", 10),
+        ("growth", "rows.3.points.0.0", "9"),
+        ("growth", "rows.2.sauer", 8),
+    ],
+)
+def test_a_change_that_falsifies_a_claim_is_caught(command, tmp_path, name, path, value):
+    certificate = place = load(name)
+    *route, last = (int(key) if key.isdigit() else key for key in path.split("."))
+    for key in route:
+        place = place[key]
+    if value is None:
+        del place[last]
+    else:
+        place[last] = value
+    (tmp_path / "forged.json").write_text(json.dumps(certificate))
+    given = [SAVED / "pets.csv"] if name == "vc-file" else []
+    assert command("verify", tmp_path / "forged.json", *given).status == 1
+
+
+def test_a_consistent_story_cannot_lower_a_theorems_bound():
+    smaller = shatter.vc_dimension("(x-a)^2 + (y-b)^2 <= r^2", "0,0 1,0").to_dict()
+    assert shatter.verify(smaller).valid
+    assert not shatter.verify(smaller | {"among": None, "upper_basis": "theorem"}).valid
+
+
+def test_a_solvers_word_is_trusted_and_not_called_checked():
+    result = shatter.verify(load("vc-solver"))
+    assert any("z3" in claim for claim in result.trusted)
+    assert not any("z3" in claim for claim in result.checked)
+
+
+def test_python_named_in_a_certificate_is_never_run(command, tmp_path):
+    (tmp_path / "trap.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    for kind in ("python", "builtin", "formula", "file"):
+        certificate = copy.deepcopy(load("vc-file"))
+        certificate["class"] |= {"kind": kind, "name": f"{tmp_path}/trap.py:x", "dual": False}
+        (tmp_path / "c.json").write_text(json.dumps(certificate))
+        assert command("verify", tmp_path / "c.json").status == 2
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_newer_version_is_refused():
+    with pytest.raises(shatter.InputError, match="version 99"):
+        shatter.verify(load("growth") | {"schema": 99})
+
+
+def test_verifying_loads_no_kernel_and_no_solver():
+    script = (
+        "import shatter, sys, pathlib\n"
+        f"assert all(map(shatter.verify, pathlib.Path({str(SAVED)!r}).glob('*.json')))\n"
+        "print({'numba', 'ortools', 'z3'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
