@@ -18,7 +18,10 @@ check: $(READY)
 	$(BIN)/lint-imports
 
 bench: $(READY)
+	$(BIN)/shatter bench
 	$(BIN)/python bench/enumerators.py
+	$(BIN)/python bench/searches.py $(GRAPHS)
+	$(BIN)/python bench/scaling.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

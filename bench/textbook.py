@@ -1,16 +1,15 @@
 """The VC dimension of textbook classes, with nothing cited: bounds, basis, time and memory.
 
-Each class runs in a process of its own, so the time includes start-up. The known value is cited,
-and is only there to compare with.
+Each class runs in a process of its own, so the time includes start-up. The memory leaves out z3's
+process, which is capped at 1,200 MB. The known value is cited, and is only there to compare with.
 """
 
 import argparse
 import json
-import os
-import subprocess
 import sys
-import time
 from pathlib import Path
+
+from measuring import heading, in_a_process, row
 
 HALFPLANES = ["a*x + b*y >= c", "d*x + f*y >= g", "h*x + i*y >= j"]
 LINES = ["y == a*x + b", "y == c*x + d", "y == f*x + g"]
@@ -55,29 +54,23 @@ CLASSES = [
 
 
 def measure(text: str, limit: float) -> tuple[dict, float, float]:
-    """The answer, the seconds, and the peak megabytes of the command or of its solver."""
     command = [Path(sys.executable).with_name("shatter"), "vc", text, "--no-citations", "--json"]
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [*command, "--time-limit", str(limit)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    answer = json.load(process.stdout)
-    usage = os.wait4(process.pid, 0)[2]
-    return answer, time.perf_counter() - started, usage.ru_maxrss / 1024
+    output, seconds, megabytes = in_a_process([*command, "--time-limit", limit])
+    return json.loads(output), seconds, megabytes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--time-limit", type=float, default=30)
     limit = parser.parse_args().time_limit
-    measure("|x - a| <= 1", 120)  # compiles the kernels, if that is still to do
-    print("| Class | Known | Bounds reached | Basis | Seconds | MB |\n|---|---|---|---|---|---|")
+    for text in ("|x - a| <= 1", "halfspaces", "dnf:n=3"):  # these compile the kernels
+        measure(text, 120)
+    heading("Textbook classes", "Class", "Known", "Bounds reached", "Basis", "Seconds", "MB")
     for name, text, known in CLASSES:
         answer, seconds, megabytes = measure(text, limit)
         lower, upper = answer["lower"], answer["upper"]
         bounds = lower if answer["exact"] else f"{lower}..{upper or ''} (open)"
-        cells = (name, known, bounds, answer["upper_basis"] or "", f"{seconds:.1f}", int(megabytes))
-        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+        row(name, known, bounds, answer["upper_basis"] or "", f"{seconds:.1f}", int(megabytes))
 
 
 if __name__ == "__main__":

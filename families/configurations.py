@@ -2,20 +2,24 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 
 from families.points import moment_curve, spike
 from families.rationals import Vector
 
+_COCIRCULAR = ((5, 0), (0, 5), (-3, -4), (4, 3), (-4, 3), (3, -4))
+
 
 def structured(n: int, dimension: int) -> list[tuple[Vector, ...]]:
-    """A simplex, a cross-polytope, a circle, the moment curve, a grid and powers of two."""
+    """A simplex, a cross-polytope, two circles, the moment curve, a grid and powers of two."""
     units = [spike(dimension, axis) for axis in range(min(n, dimension))]
     opposite = [spike(dimension, axis, -1) for axis in range(min(n, dimension))]
     side = next(side for side in itertools.count(1) if side**dimension >= n)
-    shapes = [
+    shapes: list[Sequence[Vector]] = [
         [(0,) * dimension, *units],
         [point for pair in zip(units, opposite) for point in pair],
         circle(n, dimension) if dimension > 1 else [],
+        [(x, y, *[0] * (dimension - 2)) for x, y in _COCIRCULAR] if dimension > 1 else [],
         moment_curve(n, dimension) if n**dimension < 2**40 else [],
         list(itertools.islice(itertools.product(range(side), repeat=dimension), n)),
         [(2**i,) * dimension for i in range(n)] if n < 40 else [],

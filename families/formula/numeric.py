@@ -18,9 +18,9 @@ from families.jobs import Cursor, Job, Runner, Step
 from families.points import Points
 from families.rationals import Rational, rational
 
-_STEP_BUDGET = 6_000_000
+_STEP_BUDGET = 4_000_000
 _FIT_BUDGET = 300_000
-_STEPS = 16
+_STEPS = 24
 _REACHES = (2, 3, 5, 10, 30, 1000)
 
 
@@ -82,7 +82,8 @@ class NumericSearch:
         shapes, d = structured(n, len(statement.coordinates)), len(statement.coordinates)
         reach = int(rng.choice(_REACHES))
         lattice = rng.integers(-reach, reach + 1, (n, d))
-        if number < len(shapes) or rng.random() < 0.3:
+        shaped = number < len(shapes) or rng.random() < 0.4
+        if shaped:
             lattice = np.array(shapes[number % len(shapes)])
             reach = max(2, int(np.abs(lattice).max()))
 
@@ -90,11 +91,18 @@ class NumericSearch:
             return choices[int(rng.integers(len(choices)))]
 
         def unit() -> Rational:
-            return Fraction(pick(self._lengths)) / pick((1, 2, 4, 10 ** len(str(reach))))
+            steps = (1, 2, 4, 10 ** len(str(reach)), *[reach] * 4 * shaped)
+            return Fraction(pick(self._lengths)) / pick(steps)
 
-        shared, plain = unit(), number < len(shapes)
-        units = [1 if plain else shared if rng.random() < 0.8 else unit() for _ in range(d)]
-        shifted = not plain and rng.random() < 0.4
+        # After the plain shapes, each length that the constants suggest gets a turn or two.
+        turn, shared = number - len(shapes), unit()
+        units = [shared if rng.random() < 0.8 else unit() for _ in range(d)]
+        if turn < 0:
+            units = [1] * d
+        elif turn < min(2 * len(self._lengths), _STEPS * 2 // 3):
+            step = 2 if reach < 10 else 10 ** (len(str(reach)) - 1)
+            units = [Fraction(self._lengths[turn % len(self._lengths)]) / step] * d
+        shifted = turn >= len(self._lengths) and rng.random() < 0.4
         origin = [pick(self._constants) * pick((1, 1, -1)) if shifted else 0 for _ in range(d)]
         for j, coordinate in enumerate(statement.coordinates):
             if span := statement.ranges.get(coordinate):

@@ -18,6 +18,7 @@ from families.kernels.compiler import ONE, compiled, inlined, internal, outlined
 
 # Relative to its terms, a difference counts as zero below the first, and as clear above the second.
 _NOISE, _CLEAR = 1e-13, 1e-9
+_CLEARLY_UNEQUAL = 1e-5  # near a tangency, noise grows to its square root
 _UNCLEAR = 0.5
 
 
@@ -77,7 +78,7 @@ def _run(m: Machine, condition: int, parameters: Any, point: Any) -> float:
             x = 1 - a if kind == op.NOT else _UNCLEAR if kind == op.XOR and a == _UNCLEAR else x
         elif kind >= op.AT_MOST:
             x = 1.0 if a < 0 and kind != op.EQUAL else 0.0
-            if abs(a) <= _CLEAR * bulk:
+            if abs(a) <= (_CLEARLY_UNEQUAL if kind == op.EQUAL else _CLEAR) * bulk:
                 x = _UNCLEAR if abs(a) > _NOISE * bulk or bulk > 1e290 else 1.0 * (kind != op.BELOW)
         elif kind in (op.ABS, op.MIN, op.MAX):
             x = (

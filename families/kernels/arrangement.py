@@ -8,7 +8,9 @@ import numpy as np
 from families.algebra import independent_columns, transpose
 from families.errors import LimitError
 from families.jobs import Runner
-from families.kernels.regions import RegionCount, RegionList
+from families.kernels.region_count import RegionCount
+from families.kernels.region_list import RegionList
+from families.kernels.symmetric_count import count_with_symmetry
 from families.kernels.tableau import root_tableau
 from families.labelings import Packed, pack
 from families.rationals import Rational, Vector, whole_multiple
@@ -22,6 +24,8 @@ def count_regions(vectors: Sequence[Vector], runner: Runner) -> int:
     if len(rows) in (1, len(rows[0])):
         return 2 ** len(rows)
     _check_size(rows)
+    if symmetric := count_with_symmetry(rows, runner):
+        return symmetric
     return 2 + 2 * runner.tally(RegionCount(root_tableau(rows)))[0]
 
 

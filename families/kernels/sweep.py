@@ -11,7 +11,7 @@ from families.kernels.compiler import ZERO, bit, compiled, inlined, lean, scramb
 from families.labelings import Packed, chunk_rows, pack, word_count
 
 MAX_LABELINGS = 2**23
-MAX_STORED_BYTES = 200_000_000
+MAX_STORED_BYTES = 160_000_000
 _WINDOW = 2**16
 
 
@@ -24,7 +24,7 @@ def sine_labelings(frequencies: Sequence[int], limit: int, runner: Runner) -> It
     breakpoints = Breakpoints([abs(f) for f in frequencies], limit)
     possible = 2 ** min(62, len(set(frequencies) - {0}))
     room = min(MAX_LABELINGS, MAX_STORED_BYTES // (8 * word_count(n)))
-    capacity = min(possible, 4 * breakpoints.total + 3, room)
+    capacity = min(possible, 2 * breakpoints.total + 3, room)
     store = np.empty((capacity + 1, word_count(n)), np.uint64)
     slots = np.zeros(table_size(capacity), np.uint64)
     state = pack(np.array([signed >= 0, signed != 0, np.zeros(n, bool)]))

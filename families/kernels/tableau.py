@@ -61,7 +61,7 @@ class Tableau(NamedTuple):
     basis: Integers  # the column that each pivoted row belongs to
     kept: Integers  # by level, the least column of each parallel class, in order
     slots: Integers
-    keys: Floats
+    keys: Floats  # scratch, as are the slots
     work: Integers  # one counter, for the walk's budget
     residues: Residues
     minor: Minor
@@ -79,7 +79,7 @@ def blank_tableau(root: Root) -> Tableau:
         basis=np.zeros(rank, np.int64),
         kept=np.tile(np.arange(width), (rank, 1)),
         slots=np.empty(table_size(width) + width, np.int64),
-        keys=np.empty((2, width)),
+        keys=np.empty((4, width)),
         work=np.zeros(1, np.int64),
         residues=root.residues,
         minor=blank_minor(root.residues),
@@ -154,7 +154,8 @@ def pivot(t: Tableau, level: int, column: int, rows: int, columns: int, whole: b
     row, last = pivot_row(t, level, column), rank - below
     p = t.value[level, row, column]
     sign, large = 1.0 if p > 0 else -1.0, False
-    divisor = sign * t.divisor[level]
+    # The quotients are whole, so rounding undoes the reciprocal's error while they are small.
+    factor = sign / t.divisor[level]
     for target in range(rows):
         i = row if target == last else last if target == row else target
         source, pivots, out = t.value[level, i], t.value[level, row], t.value[below, target]
@@ -171,19 +172,20 @@ def pivot(t: Tableau, level: int, column: int, rows: int, columns: int, whole: b
                 out[e], t.error[below, target, e] = _filtered(t, level, i, e, row, column)
         elif whole:
             for e in range(columns):
-                x = (source[e] * p - c * pivots[e]) / divisor
+                x = np.rint((source[e] * p - c * pivots[e]) * factor)
                 out[e] = x
                 large |= abs(x) >= SMALL
         else:
             for k in range(columns):
                 e = t.kept[level, k]
-                x = (source[e] * p - c * pivots[e]) / divisor
+                x = np.rint((source[e] * p - c * pivots[e]) * factor)
                 out[e] = x
                 large |= abs(x) >= SMALL
     if large:
         for target in range(rows):
             for k in range(columns):
-                t.error[below, target, k if whole else t.kept[level, k]] = 0.0
+                e = k if whole else t.kept[level, k]
+                t.error[below, target, e] = abs(t.value[below, target, e]) * _ROUNDOFF
     for k in range(rank):
         t.origin[below, k] = t.origin[level, k]
     t.origin[below, row], t.origin[below, last] = t.origin[level, last], t.origin[level, row]
@@ -233,7 +235,16 @@ def _repeats(t: Tableau, level: int, k: int, e: int, row: int, low: float, high:
     """Whether column e, whose key is in [low, high], is parallel to the kth kept column."""
     if high < t.keys[0, k] or low > t.keys[1, k]:
         return False
-    return _parallel(t, level, t.kept[level, k], row, e)
+    f = t.kept[level, k]
+    if not t.exact[level]:
+        return _parallel(t, level, f, row, e)
+    parallel = True
+    for i in range(len(t.basis) - level):
+        parallel &= (
+            t.value[level, i, f] * t.value[level, row, e]
+            == t.value[level, i, e] * t.value[level, row, f]
+        )
+    return parallel
 
 
 @inlined

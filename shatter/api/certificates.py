@@ -1,6 +1,5 @@
 """Verifying a saved answer."""
 
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,7 +13,7 @@ from shatter.api.resolve import as_family
 from shatter.evidence.checker import Checker
 from shatter.evidence.results import SCHEMA, Result, Verification
 from shatter.formats.classes import read_class
-from shatter.formats.files import read_bytes
+from shatter.formats.files import read_json
 
 _QUESTIONS = ("vc", "check", "realize", "growth")
 
@@ -36,7 +35,7 @@ def verify(certificate: Any, family: Any = None) -> Verification:
             certificate.family if family is None else family,
         )
     elif isinstance(certificate, str | os.PathLike):
-        folder, certificate = Path(certificate).parent, _load(Path(certificate))
+        folder, certificate = Path(certificate).parent, read_json(Path(certificate))
     if not isinstance(certificate, Mapping) or certificate.get("question") not in _QUESTIONS:
         raise InputError(
             "this is not a certificate; save the --json of vc, check, realize or growth"
@@ -63,13 +62,6 @@ def verify(certificate: Any, family: Any = None) -> Verification:
     return Verification(
         family=resolved, fault=fault, checked=tuple(checker.checked), trusted=tuple(checker.trusted)
     )
-
-
-def _load(path: Path) -> Any:
-    try:
-        return json.loads(read_bytes(path))
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-        raise InputError(f"{path} is not JSON; save a certificate with --json") from None
 
 
 def _rebuild(named: dict[str, Any], given: Any, folder: Path) -> Family:

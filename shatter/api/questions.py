@@ -7,13 +7,17 @@ the names of points.
 """
 
 import numbers
+import os
 from collections.abc import Callable, Iterator
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
+from families.base import Family
 from families.errors import InputError
+from families.finite import Finite
 from families.labelings import Labelings, parse_labels
+from families.points import Points
 from shatter.api.resolve import inhabited, maybe_with_points, with_points
 from shatter.evidence.results import (
     Growth,
@@ -39,12 +43,20 @@ class Options(TypedDict, total=False):
     time_limit: float | None  # seconds, after which the bounds so far are returned
     rng: np.random.Generator | int | None  # a generator or a seed; by default the seed 0
     progress: Callable[[Progress], None] | None  # called, from a thread, during slow work
+    executor: Any  # a Dask client, or any concurrent.futures.Executor, for the long searches
+    checkpoint: str | os.PathLike[str] | None  # a file to save progress in, and to resume from
 
 
 def whole(name: str, value: Any, least: int) -> int:
     if not isinstance(value, numbers.Integral) or value < least:
         raise InputError(f"{name} cannot be {value}; give a whole number of at least {least}")
     return int(value)
+
+
+def _resume(run: Run, question: str, family: Family, points: Points | None) -> None:
+    if run.checkpoint_path is not None:
+        identity = family.digest if isinstance(family, Finite) else family.definition()["name"]
+        run.resume(question, identity, list(points or ()))
 
 
 def vc_dimension(
@@ -59,7 +71,9 @@ def vc_dimension(
     (3, 3, 'theorem')
     """
     with Run(**options) as run:
-        return vc_search.vc_dimension(*maybe_with_points(family, points, run), run, citations)
+        family, points = maybe_with_points(family, points, run)
+        _resume(run, "vc", family, points)
+        return vc_search.vc_dimension(family, points, run, citations)
 
 
 def is_shattered(family: Any, points: Any = None, **options: Unpack[Options]) -> Shattering:
@@ -101,6 +115,7 @@ def labelings(
     """
     with Run(**options) as run:
         family, points = with_points(family, points, run)
+        _resume(run, "labelings", family, points)
         most = listing.most_listed(points, printable)
         return listing.listing(family, points, run, via, None if count_only else most)
 
@@ -118,7 +133,9 @@ def count_labelings(
     1882
     """
     with Run(**options) as run:
-        return listing.count(*with_points(family, points, run), run, via)
+        family, points = with_points(family, points, run)
+        _resume(run, "labelings", family, points)
+        return listing.count(family, points, run, via)
 
 
 def iter_labelings(
@@ -156,6 +173,7 @@ def growth(
     """
     with Run(**options) as run:
         family, points = maybe_with_points(family, points, run)
+        _resume(run, "growth", family, points)
         return growth_function(family, whole("n", n, 1), points, run, citations)
 
 
@@ -172,7 +190,9 @@ def sauer(
     """
     with Run(**options) as run:
         claimed = None if vc is None else whole("the claimed VC dimension", vc, 0)
-        return sauer_check(*with_points(family, points, run), claimed, run)
+        family, points = with_points(family, points, run)
+        _resume(run, "sauer", family, points)
+        return sauer_check(family, points, claimed, run)
 
 
 def check_conformance(family: Any, rounds: int = 20, **options: Unpack[Options]) -> None:

@@ -14,8 +14,9 @@ from families.errors import InputError
 from shatter.api.questions import Options
 from shatter.api.resolve import as_family, names_a_file
 from shatter.cli.progress import ProgressLine
-from shatter.evidence.results import Result
+from shatter.evidence.results import Answer
 from shatter.formats.classes import READERS, read_class
+from shatter.runtime.cluster import connect
 from shatter.view.text import lines
 
 CLAIM_IS_FALSE, INTERRUPTED = 1, 130
@@ -62,6 +63,12 @@ class Shared:
     no_citations: Annotated[
         bool, typer.Option("--no-citations", help="Use no published value: compute or prove.")
     ] = False
+    checkpoint: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save progress there, and resume from it.")
+    ] = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run long searches on this Dask cluster.")
+    ] = None
     format: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"Read the file as {', '.join(READERS)}.")
     ] = None
@@ -76,7 +83,12 @@ class Shared:
     @property
     def options(self) -> Options:
         return Options(
-            workers=self.workers, time_limit=self.time_limit, rng=self.seed, progress=self.progress
+            workers=self.workers,
+            time_limit=self.time_limit,
+            rng=self.seed,
+            progress=self.progress,
+            checkpoint=self.checkpoint,
+            executor=connect(self.scheduler) if self.scheduler else None,
         )
 
     def family(self, text: str) -> Any:
@@ -129,7 +141,7 @@ def show(result: Any, shared: Shared) -> int:
     """Print a result, and give the exit status that it calls for."""
     if shared.as_json:
         print(json.dumps(result.to_dict()))
-    elif isinstance(result, Result):
+    elif isinstance(result, Answer):
         sys.stdout.writelines(f"{line}\n" for line in lines(result))
     else:
         print(result)

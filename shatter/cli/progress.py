@@ -32,14 +32,16 @@ class ProgressLine:
 
 def describe(progress: Progress) -> str:
     """
-    >>> describe(Progress("counting", 12.0, 0.25, 36.0, 1200, 100.0))
-    '[12 s] counting; 1,200 so far, 100 a second; about 25%, 36 s left'
+    >>> describe(Progress("counting", 12.0, 0.25, 36.0, 1200, 100.0, 9.0))
+    '[12 s] counting; 1,200 so far, 100 a second; about 25.0%, 36 s left'
     """
     parts = [f"[{progress.seconds:.0f} s] {progress.stage}"]
     if progress.found:
         parts.append(f"{progress.found:,} so far, {progress.found_per_second:,.0f} a second")
+    elif progress.steps_per_second:
+        parts.append(f"{progress.steps_per_second:,.0f} steps a second")
     if progress.fraction is not None and progress.seconds_left is not None:
-        parts.append(f"about {progress.fraction:.0%}, {_duration(progress.seconds_left)} left")
+        parts.append(f"about {progress.fraction:.1%}, {_duration(progress.seconds_left)} left")
     return "; ".join(parts)
 
 

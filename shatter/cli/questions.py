@@ -89,3 +89,20 @@ def verify(
 ) -> Any:
     """Replay a saved answer of vc, check, realize or growth, in exact arithmetic."""
     return shatter.verify(file, family)
+
+
+@command("bench")
+def bench(
+    shared: Shared,
+    family: Annotated[
+        str | None, typer.Argument(metavar="[CLASS]", help="By default, five built-ins.")
+    ] = None,
+    points: Points = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Compare with a saved --json.")
+    ] = None,
+) -> Any:
+    """Time the enumerator, the oracle and plain Python on growing sets of points."""
+    return shatter.bench(
+        family and shared.family(family), points, against=against, **shared.options
+    )

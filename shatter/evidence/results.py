@@ -21,29 +21,38 @@ def _view(name: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(ABC):
+class Answer(ABC):
     """`str()` gives the answer as the command prints it, and `to_dict()` as its JSON."""
 
-    question: ClassVar[str]
-    family: Family = field(repr=False)
     stopped: Literal["time-limit", "interrupt"] | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        head = {"schema": SCHEMA, "question": self.question, "class": self.family.definition()}
-        return head | self._encode() | {"stopped": self.stopped}
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
 
     @property
     def refutes_a_claim(self) -> bool:
         return getattr(self, "holds", None) is False
-
-    @abstractmethod
-    def _encode(self) -> dict[str, Any]: ...
 
     def _fields(self, names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names.split()}
 
     def __str__(self) -> str:
         return "\n".join(_view("text").lines(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Answer):
+    """An answer about one class."""
+
+    question: ClassVar[str]
+    family: Family = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        head = {"schema": SCHEMA, "question": self.question, "class": self.family.definition()}
+        return head | self._encode() | {"stopped": self.stopped}
+
+    @abstractmethod
+    def _encode(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,10 @@
 
 import gzip
 import hashlib
+import json
 import zlib
 from pathlib import Path
+from typing import Any
 
 from families.errors import InputError, LimitError
 
@@ -47,6 +49,13 @@ def as_text(content: bytes) -> str:
     if "\0" in text:
         raise InputError("this is not UTF-8 text; save the file as UTF-8")
     return text
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_bytes(path))
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+        raise InputError(f"{path} is not JSON; give a file that was saved with --json") from None
 
 
 def digest(content: bytes) -> str:

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from families.constraints import TreeModel
 from families.formula.evaluation import Undefined, value_of
 from families.formula.normal_form import without_roots
 from families.formula.tree import CONNECTIVES, RELATIONS, Node, Statement
-from families.rationals import Rational, written
-from families.reals import Real, UndecidedSign
+from families.rationals import Rational, read, written
+from families.reals import Algebraic, Number, Real, UndecidedSign
 from families.verdicts import Impossible, Realized, Undecided, Verdict
-from shatter.oracle.z3_process import Answer, ask
+from shatter.runtime.helpers import ask_helper
 from shatter.runtime.run import Run
 
 _LISTED_RANGE = 32
@@ -20,6 +22,17 @@ Scope = Mapping[str, Rational | str]
 
 class NotAlgebraic(Exception):
     """The formula is beyond z3."""
+
+
+class Answer(NamedTuple):
+    status: str  # sat, unsat or unknown
+    values: Sequence[Number]
+
+
+def _number(value: Any) -> Number:
+    if isinstance(value, str):
+        return read(value)
+    return Algebraic([int(read(c)) for c in value["root_of"]], *map(read, value["between"]))
 
 
 def literal(value: Rational) -> str:
@@ -69,7 +82,9 @@ class Problem:
             self.require(condition if label == "1" else f"(not {condition})")
 
     def solve(self, wanted: Sequence[str], run: Run) -> Answer:
-        return ask("\n".join(self._lines), wanted, run)
+        query = {"text": "\n".join(self._lines), "wanted": list(wanted)}
+        reply = ask_helper(Path(__file__).with_name("z3_helper.py"), query, run) or {}
+        return Answer(reply.get("status", "unknown"), list(map(_number, reply.get("values", ()))))
 
     def _condition(self, node: Node, scope: Scope) -> str:
         if node.op in CONNECTIVES:

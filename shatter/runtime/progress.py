@@ -19,6 +19,7 @@ class Progress:
     seconds_left: float | None
     found: int
     found_per_second: float
+    steps_per_second: float
 
 
 class Reporter:
@@ -34,7 +35,12 @@ class Reporter:
 
     def begin(self, stage: str) -> None:
         self._stage, self._stage_started = stage, time.monotonic()
-        self.fraction, self.found = 0.0, 0
+        self.resume(0.0, 0)
+
+    def resume(self, fraction: float, found: int) -> None:
+        """Start from work done earlier, which does not count towards the rates."""
+        self.fraction, self.found, self.steps = fraction, found, 0
+        self._inherited = fraction, found
 
     def close(self) -> None:
         self._closed.set()
@@ -46,7 +52,12 @@ class Reporter:
         while not self._closed.wait(pause):
             now, fraction, pause = time.monotonic(), min(self.fraction, 1.0), _INTERVAL
             spent = max(now - self._stage_started, 1e-3)
-            left = spent * (1 - fraction) / fraction if fraction > 1e-12 else None
+            gained, found = fraction - self._inherited[0], self.found - self._inherited[1]
+            left = spent * (1 - fraction) / gained if gained > 1e-12 else None
             known = None if left is None else fraction
             seconds = now - self._started
-            listener(Progress(self._stage, seconds, known, left, self.found, self.found / spent))
+            listener(
+                Progress(
+                    self._stage, seconds, known, left, self.found, found / spent, self.steps / spent
+                )
+            )

@@ -4,16 +4,20 @@ import math
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
 from families.errors import IncompleteError, InputError
-from families.jobs import Job, Step
+from families.jobs import Cursor, Integers, Job, Step
 from shatter.runtime.agenda import WINDOW, Agenda
+from shatter.runtime.checkpoint import Checkpoint, fingerprint
+from shatter.runtime.cluster import Remote, cluster_errors
+from shatter.runtime.helpers import ask_helper
 from shatter.runtime.progress import Progress, Reporter
 
 T = TypeVar("T")
@@ -39,6 +43,8 @@ class Run:
         time_limit: float | None = None,
         rng: np.random.Generator | int | None = None,
         progress: Callable[[Progress], None] | None = None,
+        executor: Any = None,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> None:
         if workers is not None and not 1 <= workers <= WINDOW:
             raise InputError(f"workers cannot be {workers}; give a number from 1 to {WINDOW}")
@@ -53,6 +59,12 @@ class Run:
         self._limit_given = time_limit is not None
         self._deadline = self._started + (math.inf if time_limit is None else time_limit)
         self._turn_ends = math.inf
+        self._ahead = min(
+            4 * self.workers, self.workers + 16
+        )  # steps in flight, each with its output
+        self._remote = None if executor is None else Remote(executor)
+        self.checkpoint_path = checkpoint
+        self._checkpoint: Checkpoint | None = None
         self._threads = ThreadPoolExecutor(self.workers, "shatter")
         self.reporter = Reporter(progress)
 
@@ -114,28 +126,91 @@ class Run:
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         return self._wait(self._threads.submit(function, *arguments))
 
+    def automorphisms(self, edges: Integers, colours: Any) -> list[Integers]:
+        tails, heads = edges.T.tolist()
+        query = {"tails": tails, "heads": heads, "colours": colours.astype(int).tolist()}
+        reply = ask_helper(Path(__file__).with_name("bliss_helper.py"), query, self)
+        return [np.array(generator) for generator in reply or ()]
+
     def stream(self, job: Job[T]) -> Iterator[T]:
-        agenda = Agenda(job.cursors())
-        running: deque[Future[Step[T]]] = deque()
         self.reporter.fraction = 0.0
-        try:
-            while agenda.window:
-                while len(running) < min(4 * self.workers, len(agenda.window)):
-                    running.append(self._threads.submit(job.step, agenda.window[len(running)]))
-                step = self._wait(running.popleft())
-                agenda.complete(step.rest)
-                self.reporter.fraction += step.share
-                self.reporter.found += job.labelings_in(step.value)
-                yield step.value
-        finally:
-            for future in running:
-                future.cancel()
+        return self._steps(job, Agenda(job.cursors()))
 
     def tally(self, job: Job[Mapping[int, int]]) -> Counter[int]:
         total: Counter[int] = Counter()
-        for value in self.stream(job):
+        for value in self._resumable(job, total):
             total.update(value)
         return total
+
+    def first(self, job: Job[T | None]) -> T | None:
+        """The first value that is not None."""
+        with closing(self._resumable(job, Counter())) as values:
+            return next((value for value in values if value is not None), None)
+
+    def resume(self, *problem: Any) -> None:
+        """Open the checkpoint, if one was asked for. `problem` is what makes it this question's."""
+        if self.checkpoint_path is not None:
+            self._checkpoint = Checkpoint(self.checkpoint_path, fingerprint(problem))
+
+    def _resumable(self, job: Job[T], total: Counter[int]) -> Generator[T, None, None]:
+        """The steps that are left. The caller keeps `total` up to date, and it is saved with them.
+
+        The state is recorded only between steps, so a step is counted once or done again.
+        """
+        checkpoint, reporter = self._checkpoint, self.reporter
+        if checkpoint is None:
+            yield from self.stream(job)
+            return
+        key = fingerprint(job)
+        saved = checkpoint.jobs.get(key, {})
+        total.update({int(k, 16): int(v, 16) for k, v in saved.get("total", {}).items()})
+        agenda = Agenda(job.cursors(), saved.get("agenda"))
+        reporter.resume(saved.get("fraction", 0.0), saved.get("found", reporter.found))
+
+        def record() -> None:
+            checkpoint.jobs[key] = {
+                "agenda": agenda.saved(),
+                "total": {f"{k:x}": f"{v:x}" for k, v in total.items()},
+                "fraction": reporter.fraction,
+                "found": reporter.found,
+            }
+            checkpoint.save()
+
+        try:
+            for value in self._steps(job, agenda):
+                yield value
+                if checkpoint.due:
+                    record()
+        except OutOfTime:  # unlike Ctrl-C, it never comes in the middle of a step's bookkeeping
+            record()
+            raise
+        record()
+
+    def _steps(self, job: Job[T], agenda: Agenda) -> Iterator[T]:
+        remote = self._remote if job.portable else None
+        running: deque[Future[Step[T]]] = deque()
+        try:
+            with cluster_errors(remote):
+                submit = remote.submitter(job) if remote else self._submitter(job)
+                ahead = max(self._ahead, 8 * remote.threads() if remote else 0)
+            while agenda.window:
+                with cluster_errors(remote):
+                    while len(running) < min(ahead, len(agenda.window)):
+                        running.append(submit(agenda.window[len(running)]))
+                    step = self._wait(running[0])
+                running.popleft()
+                agenda.complete(step.rest)
+                self.reporter.fraction += step.share
+                self.reporter.found += job.labelings_in(step.value)
+                self.reporter.steps += 1
+                yield step.value
+        finally:
+            with suppress(Exception):
+                for future in running:
+                    future.cancel()
+
+    def _submitter(self, job: Job[T]) -> Callable[[Cursor], Any]:
+        return lambda cursor: self._threads.submit(job.step, cursor)
 
     def _wait(self, future: Future[T]) -> T:
         while True:

@@ -208,7 +208,7 @@ def _from_table(family: Family, points: Points, rows: list[_Row], run: Run) -> N
     for row in rows[: len(left.names)]:
         while row.open:
             run.reporter.begin(f"S({row.n}) in {row.lower}..{row.upper}; searching the table")
-            better = next(filter(None, run.stream(BetterProjection(left, row.n, row.lower))), None)
+            better = run.first(BetterProjection(left, row.n, row.lower))
             if better is None:
                 row.at_most(row.upper if missing else row.lower, "exhaustive")
                 break

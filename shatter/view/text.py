@@ -7,6 +7,7 @@ from functools import singledispatch
 from families.verdicts import assignment
 from families.wording import counted
 from shatter.evidence.results import (
+    Answer,
     Growth,
     Listing,
     Realization,
@@ -16,7 +17,9 @@ from shatter.evidence.results import (
     VCDimension,
     Verification,
 )
+from shatter.evidence.timings import Benchmark
 from shatter.view.phrases import columns, number, some_labels, some_points
+from shatter.view.timings import benchmark_lines
 
 _SHOWN_HYPOTHESES = 16
 _STOPS = {
@@ -25,16 +28,20 @@ _STOPS = {
 }
 
 
-def lines(result: Result) -> Iterator[str]:
-    yield result.family.describe()
+def lines(result: Answer) -> Iterator[str]:
+    if isinstance(result, Result):
+        yield result.family.describe()
     yield from answer(result)
     if result.stopped:
         yield _STOPS[result.stopped]
 
 
 @singledispatch
-def answer(result: Result) -> Iterator[str]:
+def answer(result: Answer) -> Iterator[str]:
     raise NotImplementedError(type(result))
+
+
+answer.register(Benchmark, benchmark_lines)
 
 
 def _scope(result: VCDimension) -> str:

@@ -1,7 +1,6 @@
 """The VC dimension of a table: ever larger shattered sets, until a search finds none."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ from shatter.runtime.run import Run
 from shatter.search.finite.projections import BetterProjection
 from shatter.search.finite.reduction import Reduced, lines_of, reduced
 from shatter.search.finite.shattered_set import ShatteredSet
+from shatter.search.finite.symmetry import by_orbits, may_be_symmetric, no_orbits
 
 _SAMPLE_COLUMNS = 100
-_SAMPLE_STEPS = 2
 _MAX_CELL_WORDS = 2**22
 
 
@@ -24,34 +23,39 @@ def growing_shattered_sets(table: Any, run: Run, size: int = 1) -> Iterator[tupl
         # Small sets are easily found among the fullest columns, without reducing the whole table.
         ones = np.bincount(table.indices, minlength=len(names))
         fullest = np.sort(np.argpartition(-ones, _SAMPLE_COLUMNS)[:_SAMPLE_COLUMNS])
-        for found in _climb(table[:, fullest], fullest, size, run, _SAMPLE_STEPS):
+        for found in _climb(table[:, fullest], fullest, size, run, thorough=False):
             yield found
             size += 1
-    yield from _climb(table, names, size, run, None)
+    yield from _climb(table, names, size, run, thorough=True)
 
 
 def _climb(
-    table: Any, names: Any, size: int, run: Run, steps: int | None
+    table: Any, names: Any, size: int, run: Run, thorough: bool
 ) -> Iterator[tuple[int, ...]]:
     rows = lines_of(table)
     while True:
         run.reporter.begin(f"VC dimension >= {size - 1}; looking for {size} shattered points")
         left = run.call(reduced, rows, names, size)
-        found = next(filter(None, islice(_search(left, size, run), steps)), None)
+        found = _search(left, size, run, thorough) if len(left.names) >= size else None
         if found is None:
             return
         yield found
         rows, names, size = left.rows, left.names, size + 1
 
 
-def _search(table: Reduced, size: int, run: Run) -> Iterator[tuple[int, ...] | None]:
-    if len(table.names) < size:
-        return
+def _search(table: Reduced, size: int, run: Run, thorough: bool) -> tuple[int, ...] | None:
+    """Unless `thorough`, it takes one step, and None proves nothing."""
     if size == 1:
-        yield (int(table.names[0]),)
-    elif word_count(len(table.rows.starts)) << size <= _MAX_CELL_WORDS:
-        yield from run.stream(ShatteredSet(table, size))
-    else:
+        return (int(table.names[0]),)
+    if word_count(len(table.rows.starts)) << size > _MAX_CELL_WORDS:
         # A bitset for each cell would not fit, so keep one cell number for each row.
-        for found in run.stream(BetterProjection(table, size, 2**size - 1)):
-            yield found and found.columns
+        projection = run.first(BetterProjection(table, size, 2**size - 1)) if thorough else None
+        return projection.columns if projection else None
+    job = ShatteredSet(table, no_orbits(table), size)
+    if not thorough or run.call(may_be_symmetric, table):
+        # Symmetry is looked for only once the search has proved slow.
+        step = run.call(job.step, (0, job.width))
+        if step.value or not step.rest or not thorough:
+            return step.value
+        job = ShatteredSet(*by_orbits(table, run), size)
+    return run.first(job)

@@ -1,5 +1,7 @@
 """Is some set of so many columns shattered? One subproblem for each choice of the last."""
 
+from typing import Any
+
 import numpy as np
 
 from families.jobs import FINISHED, Integers, TreeJob
@@ -14,6 +16,7 @@ from shatter.search.finite.halves import (
     scratch_for,
 )
 from shatter.search.finite.reduction import Reduced, prune
+from shatter.search.finite.symmetry import PLAIN, SKIP, Orbits
 
 
 class ShatteredSet(TreeJob[tuple[int, ...] | None]):
@@ -21,13 +24,13 @@ class ShatteredSet(TreeJob[tuple[int, ...] | None]):
 
     budget = 4_000_000
 
-    def __init__(self, table: Reduced, size: int) -> None:
-        self.table = table
+    def __init__(self, table: Reduced, orbits: Orbits, size: int) -> None:
+        self.table, self.orbits = table, orbits
         self.width, self.height = len(table.names), size
 
     def walk(self, path: Integers, floor: int, high: int) -> tuple[tuple[int, ...] | None, int]:
         outcome, columns = _walk(
-            self.table, scratch_for(self.table), path, floor, high, self.budget
+            self.table, self.orbits, scratch_for(self.table), path, floor, high, self.budget
         )
         if outcome == FOUND:
             return tuple(self.table.names[columns].tolist()), FINISHED
@@ -36,7 +39,13 @@ class ShatteredSet(TreeJob[tuple[int, ...] | None]):
 
 @compiled
 def _walk(
-    table: Reduced, scratch: Scratch, path: Integers, floor: int, high: int, budget: int
+    table: Reduced,
+    orbits: Orbits,
+    scratch: Scratch,
+    path: Integers,
+    floor: int,
+    high: int,
+    budget: int,
 ) -> tuple[int, Integers]:
     size, work, nothing = len(path) - 2, 0, np.empty(0, np.int64)
     need = 1 << (size - 2)
@@ -44,6 +53,8 @@ def _walk(
         path[0] = root
         if work > budget:
             return 0, nothing
+        if orbits.of_root[root] == SKIP:
+            continue
         inner, candidates, cost = inner_half(table, root, need, scratch)
         work += cost
         if len(candidates) < size - 1:
@@ -54,12 +65,14 @@ def _walk(
             continue
         balance = np.minimum(inner_ones, len(inner.starts) - 1 - inner_ones)
         order = _most_balanced_first(balance * alive)
-        everyone = np.ones(len(order), np.bool_)
+        worth_trying = np.ones(len(order), np.bool_)
         cost = 4 * entries_of(table.columns, candidates, alive)
         if floor == 0:
             # In a sparse table the inner half alone usually fails, sooner than the outer is built.
             bitsets, no_rows = as_bitsets(inner, order, len(alive)), np.empty((1, 0), np.uint64)
-            outcome, spent, _ = search_below(bitsets, no_rows, everyone, path, floor, high, cost)
+            outcome, spent, _ = search_below(
+                bitsets, no_rows, worth_trying, path, floor, high, cost
+            )
             work += spent
             if outcome == FINISHED:
                 continue
@@ -68,8 +81,12 @@ def _walk(
             continue
         balance = np.minimum(balance, np.minimum(outer_ones, len(outer.starts) - 1 - outer_ones))
         order = _most_balanced_first(balance * alive)
+        if orbits.of_root[root] != PLAIN:
+            order, worth_trying = _orbit_by_orbit(
+                order, orbits.below[orbits.of_root[root]][candidates]
+            )
         halves = as_bitsets(inner, order, len(alive)), as_bitsets(outer, order, len(alive))
-        outcome, spent, found = search_below(*halves, everyone, path, floor, high, budget)
+        outcome, spent, found = search_below(*halves, worth_trying, path, floor, high, budget)
         work += cost + spent
         if outcome == FOUND:
             return FOUND, np.append(candidates[order[found]], root)
@@ -93,3 +110,17 @@ def _most_balanced_first(balance: Integers) -> Integers:
             order[starts[value]] = i
             starts[value] += 1
     return order
+
+
+@internal
+def _orbit_by_orbit(order: Integers, orbit_of: Integers) -> tuple[Integers, Any]:
+    """Bring each orbit's candidates together, and mark its last: a symmetry takes any to that."""
+    grouped, is_last = np.empty(len(order), np.int64), np.zeros(len(order), np.bool_)
+    placed, count = np.zeros(len(order), np.bool_), 0
+    for i in range(len(order)):
+        if not placed[i]:
+            for j in range(i, len(order)):
+                if orbit_of[order[j]] == orbit_of[order[i]]:
+                    grouped[count], placed[j], count = order[j], True, count + 1
+            is_last[count - 1] = True
+    return grouped, is_last

@@ -1,0 +1,81 @@
+"""Timing any class."""
+
+import dataclasses
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Unpack
+
+from families.base import Family
+from families.errors import InputError
+from families.points import Points
+from shatter.api.questions import Options
+from shatter.api.resolve import maybe_with_points
+from shatter.evidence.results import SCHEMA
+from shatter.evidence.timings import Benchmark, Timing
+from shatter.formats.files import read_json
+from shatter.runtime.run import Run
+from shatter.search.timing import REPEATS, machine, timings, warm_up
+
+STANDARD = ("thresholds", "intervals:k=2", "halfspaces:d=4", "conjunctions:n=12", "sine")
+_SIZES = (8, 32, 128, 512, 2048, 8192)
+
+
+def bench(
+    family: Any = None,
+    points: Any = None,
+    *,
+    against: Benchmark | str | os.PathLike[str] | None = None,
+    **options: Unpack[Options],
+) -> Benchmark:
+    """Labelings a second by enumerator, by oracle and by plain Python, over growing sizes.
+
+    The sets are the first of `points`, or random. With no class, five built-ins are timed.
+    `against` is an earlier result, or a file with its JSON.
+    """
+    saved_rates, saved_machine = _saved(against)
+    rows: list[Timing] = []
+    start_up = {}
+    with Run(**options) as run, run.until_stopped():
+        for given in STANDARD if family is None else [family]:
+            resolved, exact = maybe_with_points(given, points, run)
+            name = resolved.definition()["name"]
+            run.reporter.begin(f"compiling or loading {name}")
+            start_up[name] = warm_up(resolved, next(_growing(resolved, exact, run))[:6], run)
+            for row in timings(name, resolved, _growing(resolved, exact, run), run):
+                saved = saved_rates.get((row.family, row.route, row.points))
+                rows.append(dataclasses.replace(row, saved_rate=saved))
+    return Benchmark(
+        rows=tuple(rows),
+        start_up=start_up,
+        repeats=REPEATS,
+        machine=machine(run),
+        saved_machine=saved_machine,
+        stopped=run.stopped,
+    )
+
+
+def _growing(family: Family, points: Points | None, run: Run) -> Iterator[Points]:
+    if points is None and family.dimension is None:
+        points = family.domain()
+    for size in _SIZES:
+        if points is not None and size >= len(points):
+            break
+        yield family.random_points(size, run.rng) if points is None else tuple(points[:size])
+    if points is not None:
+        yield points
+
+
+def _saved(against: Any) -> tuple[dict[tuple[str, str, int], float], dict[str, Any] | None]:
+    if against is None:
+        return {}, None
+    saved = against.to_dict() if isinstance(against, Benchmark) else read_json(Path(against))
+    try:
+        if saved["schema"] > SCHEMA:
+            raise InputError(f"{against} has version {saved['schema']}; upgrade shatter")
+        rates = {(r["family"], r["route"], r["points"]): float(r["rate"]) for r in saved["rows"]}
+        return rates, dict(saved["machine"])
+    except (LookupError, TypeError):
+        raise InputError(
+            f"{against} is not a benchmark; save one with shatter bench --json"
+        ) from None

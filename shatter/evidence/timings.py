@@ -1,0 +1,40 @@
+"""What a benchmark measured."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from shatter.evidence.results import SCHEMA, Answer
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Labelings a second: the median over the repeats, with the slowest and the fastest."""
+
+    family: str
+    route: str
+    points: int
+    labelings: int  # in one repeat, which is cut short if it is slow
+    rate: float
+    slowest: float
+    fastest: float
+    peak_megabytes: float | None  # of the process so far
+    saved_rate: float | None = None  # in the run that this one is compared with
+
+    @property
+    def ratio(self) -> float | None:
+        return self.rate / self.saved_rate if self.saved_rate else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Benchmark(Answer):
+    """`start_up` has each class's seconds of compiling or loading, which no rate includes."""
+
+    rows: tuple[Timing, ...]
+    start_up: dict[str, float]
+    repeats: int
+    machine: dict[str, Any]
+    saved_machine: dict[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [asdict(row) | {"ratio": row.ratio} for row in self.rows]
+        return {"schema": SCHEMA, "question": "bench", **asdict(self), "rows": rows}

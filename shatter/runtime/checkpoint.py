@@ -1,0 +1,88 @@
+"""Saved progress: for each job that a question has begun, what it found and what is left."""
+
+import hashlib
+import json
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from families.errors import InputError
+from families.jobs import Job
+from shatter.runtime.atomic import replacing
+
+FORMAT, VERSION = "shatter-checkpoint", 1
+SECONDS_BETWEEN_SAVES = 1.0
+
+
+def fingerprint(value: Any) -> str:
+    """A digest of a job's data, or of any nest of arrays, sequences and numbers."""
+    digest = hashlib.sha256()
+
+    def feed(item: Any) -> None:
+        if isinstance(item, Job):
+            feed(
+                [
+                    type(item).__name__,
+                    sorted((k, v) for k, v in vars(item).items() if k != "budget"),
+                ]
+            )
+        elif isinstance(item, np.ndarray):
+            digest.update(f"{item.dtype.str}{item.shape}".encode() + item.tobytes())
+        elif isinstance(item, list | tuple):
+            digest.update(f"[{len(item)}".encode())
+            for part in item:
+                feed(part)
+        else:
+            digest.update(f"{item:x},".encode() if isinstance(item, int) else f"{item},".encode())
+
+    feed(value)
+    return digest.hexdigest()
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+class Checkpoint:
+    """A file that is refused, and left as it is, unless it is whole and about this problem."""
+
+    def __init__(self, path: str | os.PathLike[str], problem: str) -> None:
+        self._path, self._problem = Path(path), problem
+        self.jobs: dict[str, Any] = self._load() if self._path.exists() else {}
+        self.save()
+
+    def _load(self) -> dict[str, Any]:
+        way_out = "name another file, or delete it to start again"
+        try:
+            content = json.loads(self._path.read_bytes())
+            version = content["version"] if content["format"] == FORMAT else None
+            whole = version == VERSION and content.pop("checksum") == _checksum(content)
+        except (OSError, ValueError, LookupError, TypeError):
+            version, whole = None, False
+        if version not in (None, VERSION):
+            raise InputError(f"the checkpoint {self._path} has version {version}; upgrade shatter")
+        if not whole:
+            raise InputError(f"{self._path} is damaged or is no checkpoint; {way_out}")
+        if content["problem"] != self._problem:
+            raise InputError(f"the checkpoint {self._path} is of another problem; {way_out}")
+        return content["jobs"]
+
+    @property
+    def due(self) -> bool:
+        return time.monotonic() >= self._next_save
+
+    def save(self) -> None:
+        started = time.monotonic()
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "problem": self._problem,
+            "jobs": self.jobs,
+        }
+        with replacing(self._path) as stream:
+            stream.write(json.dumps(content | {"checksum": _checksum(content)}).encode())
+        now = time.monotonic()
+        self._next_save = now + max(SECONDS_BETWEEN_SAVES, 30 * (now - started))

@@ -1,0 +1,99 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import shatter
+from shatter.runtime import run as runtime
+
+SHATTER = str(Path(sys.executable).with_name("shatter"))
+SAVED = Path(__file__).parent / "checkpoints"
+# Points on the moment curve, whose count is known, and a table that takes several steps.
+CURVE = [(t, t**2, t**3, t**4) for t in range(-60, 60)]
+CURVE_COUNT = 2 * shatter.sauer_bound(4, len(CURVE) - 1)
+TABLE = np.array([[pow(7, 131 * i + j * j, 1000003) % 2 for j in range(110)] for i in range(190)])
+
+
+def stop_after(monkeypatch, steps):
+    wait, left = runtime.Run._wait, iter(range(steps))
+
+    def limited(run, future):
+        if next(left, None) is None:
+            run._deadline = 0
+        return wait(run, future)
+
+    monkeypatch.setattr(runtime.Run, "_wait", limited)
+
+
+def test_a_count_that_is_stopped_again_and_again_ends_exact(tmp_path, monkeypatch):
+    partial = []
+    while not partial or not partial[-1].complete:
+        with monkeypatch.context() as patch:
+            stop_after(patch, 3)
+            partial.append(
+                shatter.labelings("halfspaces", CURVE, count_only=True, checkpoint=tmp_path / "c")
+            )
+    assert 0 < partial[0].count < partial[-1].count == CURVE_COUNT
+
+
+def test_after_kill_9_the_same_command_resumes(tmp_path):
+    points, saved = tmp_path / "curve.csv", tmp_path / "count.checkpoint"
+    np.savetxt(points, [[t**k for k in range(1, 5)] for t in range(-130, 130)], "%d", ",")
+    command = [
+        SHATTER,
+        "labelings",
+        "halfspaces",
+        "--points",
+        points,
+        "--count",
+        "--json",
+        "--checkpoint",
+        saved,
+    ]
+    with subprocess.Popen([*command, "--workers", "1"], stderr=subprocess.DEVNULL) as process:
+        while not (saved.exists() and json.loads(saved.read_text())["jobs"]):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    (job,) = json.loads(saved.read_text())["jobs"].values()
+    assert job["agenda"]["window"] and job["found"]
+    assert json.loads(subprocess.check_output(command))["count"] == 2 * shatter.sauer_bound(4, 259)
+
+
+@pytest.mark.parametrize(
+    ("name", "ask", "value"),
+    [
+        ("count-1", lambda **o: shatter.count_labelings("halfspaces", CURVE, **o), CURVE_COUNT),
+        ("search-1", lambda **o: shatter.vc_dimension(TABLE, **o).upper, 6),
+    ],
+)
+def test_a_released_checkpoint_resumes_where_it_stopped(tmp_path, name, ask, value):
+    path = Path(shutil.copy(SAVED / f"{name}.json", tmp_path))
+    begun = json.loads(path.read_text())["jobs"]
+    assert any(job["agenda"]["window"] for job in begun.values())
+    assert ask(checkpoint=path) == value
+    ended = json.loads(path.read_text())["jobs"]
+    assert not any(ended[key]["agenda"]["window"] for key in begun)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text, "another problem"),
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: text.replace('"taken": 1', '"taken": 0'), "damaged"),
+        (lambda text: "my thesis", "no checkpoint"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+    ],
+)
+def test_a_wrong_checkpoint_is_refused_and_left_as_it_is(tmp_path, change, cause):
+    content = change((SAVED / "count-1.json").read_text())
+    (tmp_path / "c").write_text(content)
+    with pytest.raises(shatter.InputError, match=cause):
+        shatter.count_labelings("halfspaces", CURVE[1:], checkpoint=tmp_path / "c")
+    assert (tmp_path / "c").read_text() == content
