@@ -22,6 +22,7 @@ bench: $(READY)
 	$(BIN)/python bench/enumerators.py
 	$(BIN)/python bench/searches.py $(GRAPHS)
 	$(BIN)/python bench/scaling.py
+	$(BIN)/python bench/learning.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

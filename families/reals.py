@@ -7,7 +7,8 @@ bound: if its ball still holds zero at the last precision, the sign is undecided
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -63,7 +64,7 @@ class Real:
         return derived(ball, self, extra=self.height * abs(power))
 
     def __float__(self) -> float:
-        with _PRECISION:
+        with precision(256):
             return float(self.ball())
 
 
@@ -110,6 +111,14 @@ class Algebraic(Real):
         return f"{float(self):.6g}... (a root of the polynomial {self.coefficients})"
 
 
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    from flint import ctx
+
+    with _PRECISION, ctx.workprec(bits):
+        yield
+
+
 def as_real(value: Number) -> Real:
     if isinstance(value, Real):
         return value
@@ -141,20 +150,20 @@ def square_root(value: Number) -> Number:
 def sign(value: Number) -> int:
     if not isinstance(value, Real):
         return (value > 0) - (value < 0)
-    from flint import arb, ctx
+    from flint import arb
 
     separation = value.height * math.prod(degree for _, degree in value.roots)
     algebraic = separation < _ALGEBRAIC_BITS / 4
-    precision = 64
-    while precision <= (_ALGEBRAIC_BITS if algebraic else _TRANSCENDENTAL_BITS):
-        with _PRECISION, ctx.workprec(precision):
+    bits = 64
+    while bits <= (_ALGEBRAIC_BITS if algebraic else _TRANSCENDENTAL_BITS):
+        with precision(bits):
             ball = value.ball()
             # An undecided comparison is false both ways.
             if ball > 0 or ball < 0:
                 return 1 if ball > 0 else -1
             if ball == 0 or (algebraic and abs(ball) < arb(2) ** -(math.ceil(separation) + 1)):
                 return 0
-        precision *= 4
+        bits *= 4
     raise UndecidedSign("ball arithmetic cannot tell a value in the formula from zero")
 
 

@@ -154,3 +154,48 @@ def growth(table, n):
     width = len(table[0])
     choose = combinations if n <= width else combinations_with_replacement
     return max(len(projections(table, columns)) for columns in choose(range(width), n))
+
+
+def littlestone(rows):
+    splits = ([{r for r in rows if r[x] == y} for y in (0, 1)] for x in range(len(min(rows))))
+    return max((1 + min(map(littlestone, sides)) for sides in splits if all(sides)), default=0)
+
+
+def subsets(n):
+    return [points for size in range(n + 1) for points in combinations(range(n), size)]
+
+
+def agree(row, other, points):
+    return all(row[x] == other[x] for x in points)
+
+
+def teaching_size(row, rows):
+    return next(len(s) for s in subsets(len(row)) if sum(agree(row, r, s) for r in rows) == 1)
+
+
+def recursive_teaching(rows):
+    size, easiest = min((teaching_size(row, rows), row) for row in rows)
+    return max(size, recursive_teaching(rows - {easiest})) if len(rows) > 1 else size
+
+
+def star(rows):
+    return max(
+        len(s)
+        for centre in rows
+        for s in subsets(len(centre))
+        if all(any([y for y in s if r[y] != centre[y]] == [x] for r in rows) for x in s)
+    )
+
+
+def no_clash(rows):
+    def extend(taught, left, samples):
+        if not left:
+            return True
+        return any(
+            not any(agree(left[0], g, s) and agree(left[0], g, t) for g, t in taught)
+            and extend([*taught, (left[0], s)], left[1:], samples)
+            for s in samples
+        )
+
+    n = len(min(rows))
+    return next(k for k in range(n + 1) if extend([], list(rows), list(combinations(range(n), k))))

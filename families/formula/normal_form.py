@@ -106,7 +106,7 @@ def normal_form(condition: Node, parameters: tuple[str, ...]) -> Logic | None:
 def without_roots(node: Node) -> Node:
     """Square away a square root that is one whole side of a comparison."""
     if node.op not in RELATIONS:
-        return Node(node.op, tuple(map(without_roots, node.args)))
+        return Node(node.op, tuple(map(without_roots, node.args)), node.value)
     left, right = node.args
     if node.op == "!=" or "sqrt" not in (left.op, right.op):
         return node

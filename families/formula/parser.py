@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -23,6 +24,10 @@ _SPELLINGS = {"=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "�
 
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer):
+    def __init__(self, extra: Mapping[str, int]) -> None:
+        super().__init__()
+        self._extra = extra
+
     def start(self, body: Node, over: Any, where: Any) -> Any:
         return body, over, where
 
@@ -91,9 +96,17 @@ class _Builder(lark.Transformer):
 
     def call(self, token: str, *args: Node) -> Node:
         function = str(token)
+        if function in self._extra:
+            if len(args) != self._extra[function]:
+                raise InputError(
+                    f"{function} is given {len(args)} arguments; give it {self._extra[function]}"
+                )
+            return replace(apply("call", *args), value=function)
         if function not in FUNCTIONS:
             hint = f"write {function}*(...) for a product" if len(function) <= 2 else None
-            hint = hint or suggestion({"log": "ln"}.get(function, function), FUNCTIONS)
+            hint = hint or suggestion(
+                {"log": "ln"}.get(function, function), (*FUNCTIONS, *self._extra)
+            )
             raise InputError(f"there is no function {excerpt(function)}; {hint}")
         if len(args) > 1 and function not in ("min", "max"):
             raise InputError(f"{function} is given {len(args)} arguments; give it one")
@@ -113,22 +126,22 @@ class _ImplicitProducts(lark.lark.PostLex):
 
 
 @cache
-def _parser() -> lark.Lark:
+def _parser(extra: tuple[tuple[str, int], ...]) -> lark.Lark:
     return lark.Lark.open_from_package(
         __package__,
         "grammar.lark",
         parser="lalr",
         lexer="basic",
         postlex=_ImplicitProducts(),
-        transformer=_Builder(),
+        transformer=_Builder(dict(extra)),
     )
 
 
-def _parts(text: str) -> Any:
+def _parts(text: str, extra: Mapping[str, int] | None = None) -> Any:
     if len(text) > MAX_LENGTH:
         raise LimitError(f"the formula is past the limit of {MAX_LENGTH:,} characters; shorten it")
     try:
-        return _parser().parse(text)
+        return _parser(tuple((extra or {}).items())).parse(text)
     except lark.UnexpectedInput as error:
         token = getattr(error, "token", None)
         if token is not None and token.type == "$END":
@@ -144,9 +157,9 @@ def _parts(text: str) -> Any:
         ) from None
 
 
-def parse_expression(text: str) -> Node:
-    """An expression or a condition on its own, with no `over` and no `where`."""
-    body, over, where = _parts(text)
+def parse_expression(text: str, extra: Mapping[str, int] | None = None) -> Node:
+    """An expression or a condition on its own. `extra` functions, by arity, become "call" nodes."""
+    body, over, where = _parts(text, extra)
     if over or where or any(node.op == "in" for node in body.walk()):
         raise InputError(f"{excerpt(text)} cannot have 'over', 'where' or 'in'; remove that part")
     return body

@@ -4,14 +4,14 @@ from typing import Any
 
 from families.base import Family
 from families.combinators import Complement, Fold, Restriction, Union
-from families.errors import IncompleteError, InputError
+from families.errors import InputError
 from families.finite import Finite
 from families.formula.family import Formula
 from families.points import show
-from shatter.api.questions import whole
+from shatter.api.arguments import whole
 from shatter.api.resolve import as_family, with_points
 from shatter.runtime.run import Run
-from shatter.search.listing import table_of
+from shatter.search.listing import complete_table
 
 
 def union(first: Any, *others: Any) -> Family:
@@ -62,7 +62,5 @@ def dual(family: Any) -> Family:
             "only a formula or a class on finitely many points has a dual; restrict it"
         )
     with Run() as run:
-        table, shortfall = table_of(resolved, domain, run)
-    if shortfall:
-        raise IncompleteError(f"the dual needs every labeling, but {shortfall}")
+        table = complete_table(resolved, domain, run)
     return Finite(table, map(show, domain)).transposed()

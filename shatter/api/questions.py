@@ -6,7 +6,6 @@ array, a scipy sparse array, a list of sets, a networkx graph or a scikit-learn 
 the names of points.
 """
 
-import numbers
 import os
 from collections.abc import Callable, Iterator
 from typing import Any, TypedDict, Unpack
@@ -14,10 +13,10 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 
 from families.base import Family
-from families.errors import InputError
 from families.finite import Finite
 from families.labelings import Labelings, parse_labels
 from families.points import Points
+from shatter.api.arguments import whole
 from shatter.api.resolve import inhabited, maybe_with_points, with_points
 from shatter.evidence.results import (
     Growth,
@@ -45,12 +44,6 @@ class Options(TypedDict, total=False):
     progress: Callable[[Progress], None] | None  # called, from a thread, during slow work
     executor: Any  # a Dask client, or any concurrent.futures.Executor, for the long searches
     checkpoint: str | os.PathLike[str] | None  # a file to save progress in, and to resume from
-
-
-def whole(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, numbers.Integral) or value < least:
-        raise InputError(f"{name} cannot be {value}; give a whole number of at least {least}")
-    return int(value)
 
 
 def _resume(run: Run, question: str, family: Family, points: Points | None) -> None:
@@ -178,11 +171,17 @@ def growth(
 
 
 def sauer(
-    family: Any, points: Any = None, *, vc: int | None = None, **options: Unpack[Options]
+    family: Any,
+    points: Any = None,
+    *,
+    vc: int | None = None,
+    explain: bool = False,
+    **options: Unpack[Options],
 ) -> SauerCheck:
     """Count the labelings and the shattered subsets, and compare them with Sauer's bound.
 
     `vc` is a claimed dimension. The check fails if more points than that are shattered.
+    `explain` adds the steps of the proof by shifting.
 
     >>> check = sauer("halfspaces", "grid:3x3")
     >>> check.labelings, check.shattered_sets, check.bound
@@ -192,7 +191,7 @@ def sauer(
         claimed = None if vc is None else whole("the claimed VC dimension", vc, 0)
         family, points = with_points(family, points, run)
         _resume(run, "sauer", family, points)
-        return sauer_check(family, points, claimed, run)
+        return sauer_check(family, points, claimed, explain, run)
 
 
 def check_conformance(family: Any, rounds: int = 20, **options: Unpack[Options]) -> None:

@@ -74,9 +74,10 @@ def sauer(
     vc: Annotated[
         int | None, typer.Option(metavar="D", help="A claimed dimension to test.")
     ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the proof by shifting.")] = False,
 ) -> Any:
     """Check Sauer's lemma by counting both sides."""
-    return shatter.sauer(shared.family(family), points, vc=vc, **shared.options)
+    return shatter.sauer(shared.family(family), points, vc=vc, explain=explain, **shared.options)
 
 
 @command("verify", takes=("as_json",))

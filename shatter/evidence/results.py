@@ -24,10 +24,19 @@ def _view(name: str) -> Any:
 class Answer(ABC):
     """`str()` gives the answer as the command prints it, and `to_dict()` as its JSON."""
 
+    question: ClassVar[str]
     stopped: Literal["time-limit", "interrupt"] | None = None
 
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "question": self.question,
+            **self._encode(),
+            "stopped": self.stopped,
+        }
+
     @abstractmethod
-    def to_dict(self) -> dict[str, Any]: ...
+    def _encode(self) -> dict[str, Any]: ...
 
     @property
     def refutes_a_claim(self) -> bool:
@@ -44,15 +53,11 @@ class Answer(ABC):
 class Result(Answer):
     """An answer about one class."""
 
-    question: ClassVar[str]
     family: Family = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         head = {"schema": SCHEMA, "question": self.question, "class": self.family.definition()}
-        return head | self._encode() | {"stopped": self.stopped}
-
-    @abstractmethod
-    def _encode(self) -> dict[str, Any]: ...
+        return head | super().to_dict()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,6 +233,15 @@ class Growth(Result):
         return {"rows": rows, "break_point": self.break_point, "vc": self.vc._encode()}
 
 
+@dataclass(frozen=True)
+class Shift:
+    """One step of the proof by shifting. The first has no point, and is the class as given."""
+
+    point: int | None  # a position among the points
+    moved: int
+    labelings: tuple[str, ...] | None  # afterwards; left out of a large class's middle steps
+
+
 @dataclass(frozen=True, kw_only=True)
 class SauerCheck(Result):
     """labelings <= shattered sets <= Sauer's bound. What was not reached in time is None.
@@ -246,10 +260,12 @@ class SauerCheck(Result):
     tight: bool | None
     reason: str | None = None
     largest_shattered: Points = field(default=(), repr=False)
+    shifting: tuple[Shift, ...] = field(default=(), repr=False)
 
     def _encode(self) -> dict[str, Any]:
         return self._fields("labelings shattered_sets vc actual_vc bound holds tight reason") | {
             "n": len(self.points),
+            "shifting": [vars(step) for step in self.shifting],
             "largest_shattered": encode_points(self.family, self.largest_shattered),
         }
 

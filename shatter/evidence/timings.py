@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from shatter.evidence.results import SCHEMA, Answer
+from shatter.evidence.results import Answer
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,12 @@ class Timing:
 class Benchmark(Answer):
     """`start_up` has each class's seconds of compiling or loading, which no rate includes."""
 
+    question = "bench"
     rows: tuple[Timing, ...]
     start_up: dict[str, float]
     repeats: int
     machine: dict[str, Any]
     saved_machine: dict[str, Any] | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        rows = [asdict(row) | {"ratio": row.ratio} for row in self.rows]
-        return {"schema": SCHEMA, "question": "bench", **asdict(self), "rows": rows}
+    def _encode(self) -> dict[str, Any]:
+        return asdict(self) | {"rows": [asdict(row) | {"ratio": row.ratio} for row in self.rows]}

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from families.errors import InputError, LimitError
+from families.errors import InputError
 from families.finite import Finite
 from families.wording import excerpt, suggestion
 from shatter.formats.cells import split_cells
-from shatter.formats.files import as_text, digest, read_bytes, suffix_of
+from shatter.formats.files import as_text, digest, naming, read_bytes, suffix_of
 from shatter.formats.lists import edges_class, sets_class, words_by_line
 from shatter.formats.tables import table_class
 
@@ -44,13 +44,11 @@ def read_class(
     if format is not None and format not in READERS:
         raise InputError(f"there is no format {excerpt(format)}; {suggestion(format, READERS)}")
     content = read_bytes(path)
-    try:
+    with naming(path):
         format = format or _format_of(path, content)
         family = READERS[format](content, neighborhoods)
         if neighborhoods != "closed" and family.member != "vertex":
             raise InputError(f"this is {family.origin}, not a graph; leave out --neighborhoods")
-    except (InputError, LimitError) as error:
-        raise type(error)(f"{path}: {error}") from None
     if transpose:
         family = family.transposed()
     family.origin = f"{path.name}, read as {family.origin}"

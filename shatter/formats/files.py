@@ -4,6 +4,8 @@ import gzip
 import hashlib
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,15 @@ def read_bytes(path: Path) -> bytes:
     if not content.strip():
         raise InputError(f"{path} is empty; give a file with some rows")
     return content
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before the message of an error about its content."""
+    try:
+        yield
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{path}: {error}") from None
 
 
 def as_text(content: bytes) -> str:

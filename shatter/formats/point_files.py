@@ -4,32 +4,36 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from families.errors import InputError, LimitError
+from families.errors import InputError
 from families.points import vectors
 from families.rationals import Rational, Vector, rational
 from families.wording import excerpt
 from shatter.formats.cells import Row, check_rectangular, split_cells, trimmed
-from shatter.formats.files import as_text, read_bytes
+from shatter.formats.files import as_text, naming, read_bytes
+
+
+def read_grid(path: Path) -> list[Row]:
+    content = read_bytes(path)
+    with naming(path):
+        return split_cells(as_text(content))
 
 
 def read_points(path: Path) -> tuple[Vector, ...]:
-    content = read_bytes(path)
-    try:
-        return points_of(split_cells(as_text(content)))
-    except (InputError, LimitError) as error:
-        raise type(error)(f"{path}: {error}") from None
+    grid = read_grid(path)
+    with naming(path):
+        return points_of(grid)
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     """Whether the cell is meant as a number, sound or not."""
     return bool(re.fullmatch(r"[-+−]?([.,]?\d[-+−\d.,/e]*|nan|inf)", cell, re.IGNORECASE))
 
 
 def points_of(grid: Iterable[Row]) -> tuple[Vector, ...]:
-    rows = trimmed(grid, _is_number)
+    rows = trimmed(grid, is_number)
     first = rows[0].cells
-    named = len(first) > 1 and not any(_is_number(row.cells[0]) for row in rows)
-    headed = not any(map(_is_number, first)) or (
+    named = len(first) > 1 and not any(is_number(row.cells[0]) for row in rows)
+    headed = not any(map(is_number, first)) or (
         len(first) > 1 and not first[0] and len(rows) > 1 and _counts(rows[1:])
     )
     named |= headed and not first[0]

@@ -1,11 +1,13 @@
 """The oracle for classes with finitely many essentially different members."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ortools.sat.python import cp_model
 
 from families.constraints import AtLeast, IntegerModel
-from families.verdicts import Impossible, Realized, Undecided, Verdict
+from families.errors import IncompleteError
+from families.verdicts import Impossible, Parameters, Realized, Undecided, Verdict
 from shatter.runtime.run import Run
 
 
@@ -28,17 +30,66 @@ def _sum(inequality: AtLeast, variables: list[Any]) -> Any:
     return cp_model.LinearExpr.weighted_sum(terms, list(inequality.terms.values()))
 
 
-def solve(problem: Any, variables: list[Any], decode: Any, run: Run) -> Verdict:
+def _run(problem: Any, run: Run, seconds: float | None = None) -> tuple[Any, Any]:
     """Run CP-SAT so that Ctrl-C and the time limit stay ours, and its answer is repeatable."""
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     solver.parameters.catch_sigint_signal = False
+    if seconds is not None:
+        solver.parameters.max_time_in_seconds = seconds
     try:
-        status = run.call(solver.solve, problem)
+        return solver, run.call(solver.solve, problem)
     finally:
         solver.stop_search()
+
+
+def solve(problem: Any, variables: list[Any], decode: Any, run: Run) -> Verdict:
+    solver, status = _run(problem, run)
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Realized(decode([solver.value(variable) for variable in variables]))
     if status == cp_model.INFEASIBLE:
         return Impossible("CP-SAT finds no parameters, in a complete search", "solver")
     return Undecided(f"CP-SAT ended with {solver.status_name(status)}")
+
+
+def cheaper_members(model: IntegerModel, costs: Sequence[int], run: Run) -> Iterator[Parameters]:
+    """The best member found in ever longer turns. The last is the best, or IncompleteError."""
+    problem = cp_model.CpModel()
+    variables = [problem.new_int_var(low, high, "") for low, high in model.ranges]
+    for inequality in model.always:
+        problem.add(_sum(inequality, variables) >= inequality.bound)
+    pleased = [problem.new_bool_var("") for _ in costs]
+    for i, cost in enumerate(costs):
+        inequality = model.demand(i, cost < 0)
+        problem.add(_sum(inequality, variables) >= inequality.bound).only_enforce_if(pleased[i])
+    problem.maximize(cp_model.LinearExpr.weighted_sum(pleased, [abs(cost) for cost in costs]))
+    status, seconds, best = cp_model.UNKNOWN, 1.0, -1.0
+    while status != cp_model.OPTIMAL:
+        solver, status = _run(problem, run, min(seconds, max(0.01, 0.9 * run.seconds_left)))
+        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            if solver.objective_value > best:
+                best = solver.objective_value
+                yield model.decode([solver.value(variable) for variable in variables])
+        elif status != cp_model.UNKNOWN:
+            raise IncompleteError(f"CP-SAT ended with {solver.status_name(status)}")
+        seconds *= 8
+
+
+def cover(
+    items: int, clauses: Sequence[Sequence[int]], groups: Sequence[range], most: int, run: Run
+) -> list[int] | None:
+    """Items that meet every clause, with at most `most` from each group; None if there are none."""
+    problem = cp_model.CpModel()
+    chosen = [problem.new_bool_var("") for _ in range(items)]
+    for clause in clauses:
+        run.check()
+        problem.add_bool_or([chosen[i] for i in clause])
+    for group in groups:
+        problem.add(cp_model.LinearExpr.sum([chosen[i] for i in group]) <= most)
+    solver, status = _run(problem, run)
+    if status == cp_model.INFEASIBLE:
+        return None
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise IncompleteError(f"CP-SAT ended with {solver.status_name(status)}")
+    used = set().union(*clauses)
+    return [i for i in sorted(used) if solver.value(chosen[i])]

@@ -1,5 +1,6 @@
 """One question's clock, workers and randomness."""
 
+import copy
 import math
 import os
 import time
@@ -31,6 +32,10 @@ _POLL_SECONDS = 0.05
 
 class OutOfTime(IncompleteError):
     """The time limit has passed."""
+
+
+class Interrupted(OutOfTime):
+    """Ctrl-C has ended the time that there was."""
 
 
 class Run:
@@ -99,8 +104,30 @@ class Run:
             if self.seconds_left > 0:
                 self.stopped = stopped
 
+    @contextmanager
+    def part(self, patience: float, among: int = 1) -> Iterator["Run"]:
+        """A run for one of `among` questions that are still to be asked, with a clock of its own.
+
+        It gets its share of a time limit or, if none was given, `patience` seconds.
+        """
+        part = copy.copy(self)
+        seconds = (
+            self.seconds_left / among if self._limit_given else min(patience, self.seconds_left)
+        )
+        part.stopped, part._deadline = None, time.monotonic() + seconds
+        try:
+            yield part
+        finally:
+            if part.stopped == "interrupt":
+                self._deadline = -math.inf
+            self.stopped = (
+                "interrupt" if part.stopped == "interrupt" else self.stopped or part.stopped
+            )
+
     def check(self) -> None:
         if self.seconds_left <= 0:
+            if self.stopped == "interrupt":
+                raise Interrupted("the work was interrupted before the answer was known")
             raise OutOfTime("the time limit passed before the answer was known; allow more time")
 
     @contextmanager

@@ -11,6 +11,7 @@ from families.base import Family
 from families.errors import IncompleteError, InputError, LimitError
 from families.labelings import Labelings, Packed, pack_strings, unpack, word_count
 from families.points import Points
+from families.tables import distinct_rows
 from families.wording import excerpt
 from shatter.evidence.results import Listing
 from shatter.oracle.oracle import Oracle
@@ -158,3 +159,20 @@ def table_of(family: Family, points: Points, run: Run) -> tuple[Any, str | None]
     blocks = np.array_split(np.concatenate(kept), 1 + rows * len(points) // 2**22)
     parts = [sparse.csr_array(unpack(block, len(points)).view(bool)) for block in blocks]
     return sparse.vstack(parts, format="csr"), missed.reason
+
+
+def complete_table(family: Family, points: Points, run: Run) -> Any:
+    """The distinct labelings as a sparse table, or IncompleteError."""
+    table, reason = table_of(family, points, run)
+    if reason:
+        raise IncompleteError(f"this needs every labeling, but {reason}")
+    return table[distinct_rows(table)]
+
+
+def complete_labelings(family: Family, points: Points, run: Run) -> Labelings:
+    """All the labelings, few enough to be held as text; or IncompleteError."""
+    found = listing(family, points, run, "enumerator", most_listed(points, as_text=True))
+    if found.labelings is None or not found.complete:
+        run.check()
+        raise IncompleteError(f"this needs every labeling, but {found.reason}")
+    return found.labelings

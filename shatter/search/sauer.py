@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 from families.base import Family
-from families.errors import IncompleteError
+from families.errors import LimitError
 from families.points import Points
 from families.rationals import binomial_sum
-from families.tables import distinct_rows
-from shatter.evidence.results import SauerCheck
+from shatter.evidence.results import SauerCheck, Shift
 from shatter.runtime.run import Run
-from shatter.search.listing import shortfall, table_of
+from shatter.search.listing import complete_labelings, complete_table, shortfall
+from shatter.search.shifting import MAX_SHIFTED_CELLS, shifts
 
 
 def sauer_bound(d: int, n: int) -> int:
@@ -30,21 +30,28 @@ def polynomial_bound(d: int, n: int) -> float | None:
     return math.exp(logarithm) if logarithm < 700 else None
 
 
-def sauer_check(family: Family, points: Points, claimed: int | None, run: Run) -> SauerCheck:
+def sauer_check(
+    family: Family, points: Points, claimed: int | None, explain: bool, run: Run
+) -> SauerCheck:
     from shatter.search.finite.dimension import growing_shattered_sets
 
     labelings = shattered = actual = None
     largest: tuple[int, ...] = ()
+    steps: tuple[Shift, ...] = ()
     with shortfall(run) as missed:
-        table, reason = table_of(family, points, run)
-        if reason:
-            raise IncompleteError(reason)
-        table = table[distinct_rows(table)]
+        table = complete_table(family, points, run)
         labelings = table.shape[0]
         for columns in growing_shattered_sets(table, run):
             largest = columns
         actual = len(largest)
         shattered = count_shattered_sets(table, actual, run)
+        if explain and labelings * len(points) > MAX_SHIFTED_CELLS:
+            raise LimitError(
+                f"{labelings:,} labelings are past the limit for --explain; use fewer points"
+            )
+        steps = (
+            tuple(shifts(complete_labelings(family, points, run), len(points))) if explain else ()
+        )
     vc = actual if claimed is None else claimed
     bound = None if vc is None else sauer_bound(vc, len(points))
     holds = tight = None
@@ -64,6 +71,7 @@ def sauer_check(family: Family, points: Points, claimed: int | None, run: Run) -
         tight=tight,
         reason=missed.reason,
         largest_shattered=tuple(points[column] for column in sorted(largest)),
+        shifting=steps,
         stopped=run.stopped,
     )
 

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from functools import singledispatch
 
+from families.points import show
 from families.verdicts import assignment
 from families.wording import counted
 from shatter.evidence.results import (
@@ -17,9 +17,9 @@ from shatter.evidence.results import (
     VCDimension,
     Verification,
 )
-from shatter.evidence.timings import Benchmark
+from shatter.view import learning, timings  # noqa: F401 (importing registers their results)
 from shatter.view.phrases import columns, number, some_labels, some_points
-from shatter.view.timings import benchmark_lines
+from shatter.view.registry import Table, answer, table
 
 _SHOWN_HYPOTHESES = 16
 _STOPS = {
@@ -34,14 +34,6 @@ def lines(result: Answer) -> Iterator[str]:
     yield from answer(result)
     if result.stopped:
         yield _STOPS[result.stopped]
-
-
-@singledispatch
-def answer(result: Answer) -> Iterator[str]:
-    raise NotImplementedError(type(result))
-
-
-answer.register(Benchmark, benchmark_lines)
 
 
 def _scope(result: VCDimension) -> str:
@@ -122,7 +114,12 @@ def _(result: Growth) -> Iterator[str]:
     d = result.vc.upper
     used = "" if result.vc.exact or d is None else f"; Sauer's bound is for d = {d}"
     yield f"Growth function{_scope(result.vc)} ({headline(result.vc)}{used})"
-    table = [("n", "S(n)", "2^n", "Sauer", "(en/d)^d", "")]
+    yield from table(result).lines()
+
+
+@table.register
+def _(result: Growth) -> Table:
+    rows = []
     for row in result.rows:
         value = number(row.lower) if row.exact else f"{number(row.lower)}..{number(row.upper)}"
         note = "exact" if row.exact else "open"
@@ -131,8 +128,8 @@ def _(result: Growth) -> Iterator[str]:
         if row.n == result.break_point:
             note += "   <- break point"
         bounds = map(number, (2**row.n, row.sauer, row.polynomial))
-        table.append((str(row.n), value, *bounds, note))  # type: ignore[arg-type]
-    yield from columns(table, ">>>>><")
+        rows.append((str(row.n), value, *bounds, note))
+    return Table(("n", "S(n)", "2^n", "Sauer", "(en/d)^d", ""), rows, ">>>>><")
 
 
 @answer.register
@@ -153,6 +150,31 @@ def _(result: SauerCheck) -> Iterator[str]:
         ("Sauer's bound", number(result.bound), "" if d is None else f"for d = {d}, {whose}"),
     ]
     yield from columns(rows, "<><")
+    if result.shifting:
+        yield from _shifting(result)
+
+
+def _shifting(result: SauerCheck) -> Iterator[str]:
+    yield "The proof by shifting: at each point, change 1 to 0 where that gives a new labeling."
+    yield "That keeps the number of labelings, and shatters no set that was not shattered before."
+    rows = []
+    for step in result.shifting:
+        where = "at first" if step.point is None else f"at {show(result.points[step.point])}"
+        shown = " ".join(step.labelings or ())
+        rows.append(
+            (
+                where,
+                f"{step.moved} moved" if step.point is not None else "",
+                shown if len(shown) <= 120 else "",
+            )
+        )
+    yield from columns(rows, "<><")
+    final = result.shifting[-1].labelings or ()
+    most = max(labels.count("1") for labels in final)
+    yield (
+        f"Now any 1 can be lowered, so the 1s of each labeling are a shattered set: {len(final)} "
+        f"sets, of at most {counted(most, 'point')} each."
+    )
 
 
 @answer.register

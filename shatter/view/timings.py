@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from shatter.evidence.timings import Benchmark
-from shatter.view.phrases import columns
+from shatter.view.registry import Table, answer, table
 
 
 def _machine(machine: dict[str, Any]) -> str:
     return ", ".join(f"{key} {value}" for key, value in machine.items())
 
 
-def table(result: Benchmark) -> list[tuple[str, ...]]:
+@table.register
+def _(result: Benchmark) -> Table:
     rows = [("class", "route", "points", "labelings/s", "spread", "peak MB", "vs saved")]
     for row in result.rows:
         spread = f"±{(row.fastest - row.slowest) / (2 * row.rate):.0%}" if row.rate else "-"
@@ -20,14 +21,16 @@ def table(result: Benchmark) -> list[tuple[str, ...]]:
         rows.append(
             (row.family, row.route, str(row.points), f"{row.rate:,.0f}", spread, memory, ratio)
         )
-    return [row if result.saved_machine else row[:-1] for row in rows]
+    header, *body = (row if result.saved_machine else row[:-1] for row in rows)
+    return Table(header, body, "<<>>>>>"[: len(header)])
 
 
-def benchmark_lines(result: Benchmark) -> Iterator[str]:
+@answer.register
+def _(result: Benchmark) -> Iterator[str]:
     yield _machine(result.machine)
     if result.saved_machine not in (None, result.machine):
         yield f"The saved run is from another set-up: {_machine(result.saved_machine or {})}"
     yield f"Labelings a second, the median of {result.repeats} repeats"
-    yield from columns(table(result), "<<>>>>>")
+    yield from table(result).lines()
     spent = ", ".join(f"{name} {seconds:.1f} s" for name, seconds in result.start_up.items())
     yield f"Compiling and loading, not counted above: {spent}"

@@ -1,0 +1,61 @@
+"""The answer of `dims`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from families.points import Points
+from shatter.evidence.results import Result
+from shatter.evidence.witnesses import encode_points
+
+MEASURES = {
+    "size": "distinct members",
+    "vc": "VC dimension",
+    "dual_vc": "dual VC dimension",
+    "littlestone": "Littlestone dimension",
+    "teaching": "teaching dimension",
+    "recursive_teaching": "recursive teaching dimension",
+    "no_clash_teaching": "no-clash teaching dimension",
+    "star": "star number",
+    "shattered_sets": "shattered sets",
+    "maximum": "maximum (meets Sauer's bound)",
+    "ample": "ample (meets Pajor's bound)",
+}
+PROPERTIES = ("maximum", "ample")
+
+
+@dataclass(frozen=True)
+class Measure:
+    """lower <= value <= upper, with a witness as JSON. For a property, 1 is true."""
+
+    lower: int
+    upper: int
+    witness: Any = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dimensions(Result):
+    """`bounds` has each measure that was asked for. As an attribute, it is None unless exact."""
+
+    question = "dims"
+    points: Points = field(repr=False)
+    bounds: Mapping[str, Measure]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in MEASURES:
+            raise AttributeError(name)
+        measure = self.bounds.get(name)
+        if measure is None or measure.lower < measure.upper:
+            return None
+        return bool(measure.lower) if name in PROPERTIES else measure.lower
+
+    def _encode(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.bounds} | {
+            "bounds": {
+                name: {"lower": m.lower, "upper": m.upper} for name, m in self.bounds.items()
+            },
+            "witnesses": {
+                name: m.witness for name, m in self.bounds.items() if m.witness is not None
+            },
+            "points": encode_points(self.family, self.points),
+        }

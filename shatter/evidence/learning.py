@@ -1,0 +1,264 @@
+"""The answers on learning: bounds, sample sizes, simulations, model selection and conjectures."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from families.base import Family
+from families.verdicts import Parameters
+from shatter.evidence.results import Answer, Result
+from shatter.evidence.witnesses import Hypothesis
+
+
+@dataclass(frozen=True)
+class BoundRow:
+    """`value` is None if the bound does not apply, and `note` then says why."""
+
+    value: float | None
+    vacuous: bool | None
+    assumes: str
+    source: str
+    inputs: Mapping[str, float]
+    note: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneralizationBounds(Answer):
+    """`tightest` names the least of those that hold for a trained hypothesis."""
+
+    question = "bound"
+    description: str
+    n: int
+    delta: float
+    train_error: float
+    vc: int | None
+    bounds: Mapping[str, BoundRow]
+    tightest: str | None
+    learnability: str
+
+    def _encode(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleSizes(Answer):
+    """`samples` is None for a bound that does not apply, and `notes` then says why."""
+
+    question = "samples"
+    description: str
+    epsilon: float
+    delta: float
+    vc: int | None
+    samples: Mapping[str, int | None]
+    cases: Mapping[str, str]
+    notes: Mapping[str, str]
+    learnability: str
+    rates: Mapping[str, str]
+
+    def _encode(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Frequency:
+    rate: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Failures:
+    """How often a bound failed for the trained hypothesis, and for any member of the class."""
+
+    trained: Frequency
+    uniform: Frequency | None
+    delta: float
+
+    @property
+    def failure_rate(self) -> float:
+        return self.trained.rate
+
+    @property
+    def refuted(self) -> bool:
+        return self.trained.interval[0] > self.delta
+
+    @property
+    def refuted_uniformly(self) -> bool:
+        return self.uniform is not None and self.uniform.interval[0] > self.delta
+
+    def encode(self) -> dict[str, Any]:
+        return {
+            "failure_rate": self.failure_rate,
+            "interval": list(self.trained.interval),
+            "refuted": self.refuted,
+            "uniform_failure_rate": self.uniform and self.uniform.rate,
+            "uniform_interval": self.uniform and list(self.uniform.interval),
+            "refuted_uniformly": self.refuted_uniformly,
+        }
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """The trained hypothesis's means over the trials."""
+
+    n: int
+    train_error: float
+    risk: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(Result):
+    """`size` and `vc` are the class's on the given points, which carry the whole distribution."""
+
+    question = "simulate"
+    n: int
+    delta: float
+    trials: int
+    points: int
+    size: int
+    vc: int
+    target: str = field(repr=False)
+    bounds: Mapping[str, Failures]
+    bayes_risk: float
+    approximation_error: float
+    estimation_error: float
+    curve: tuple[CurvePoint, ...]
+    # Symmetrization: P(sup R - R_n >= epsilon) <= 2 P(sup R'_n - R_n >= epsilon / 2).
+    epsilon: float
+    symmetrization_applies: bool
+    deviation: Frequency
+    ghost_deviation: Frequency
+    confidence: float
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("n delta trials points size vc target confidence") | {
+            "bounds": {name: failures.encode() for name, failures in self.bounds.items()},
+            "risk": self._fields("bayes_risk approximation_error estimation_error"),
+            "curve": [asdict(point) for point in self.curve],
+            "symmetrization": {
+                "epsilon": self.epsilon,
+                "applies": self.symmetrization_applies,
+                "left": self.deviation.rate,
+                "right": 2 * self.ghost_deviation.rate,
+            },
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rademacher(Result):
+    """`fraction` is the exact value, where every sign vector was tried."""
+
+    question = "rademacher"
+    n: int
+    size: int
+    value: float
+    fraction: Fraction | None
+    interval: tuple[float, float]
+    confidence: float
+    trials: int
+    massart: float
+
+    @property
+    def exact(self) -> bool:
+        return self.fraction is not None
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("value exact massart n size trials confidence") | {
+            "interval": list(self.interval),
+            "fraction": None if self.fraction is None else str(self.fraction),
+        }
+
+
+@dataclass(frozen=True)
+class RiskRow:
+    """Unless `exact`, `errors` is only an upper bound on the class's least."""
+
+    name: str
+    family: Family = field(repr=False)
+    vc: int | None
+    errors: int | None
+    n: int
+    exact: bool
+    penalty: float | None
+    bound: str | None
+    member: Hypothesis | None = field(repr=False)
+
+    @property
+    def train_error(self) -> float | None:
+        return None if self.errors is None else self.errors / self.n
+
+    @property
+    def total(self) -> float | None:
+        return (
+            None
+            if self.errors is None or self.penalty is None
+            else self.errors / self.n + self.penalty
+        )
+
+    def encode(self) -> dict[str, Any]:
+        keys = ("vc", "errors", "train_error", "exact", "penalty", "bound", "total")
+        parameters = self.member and self.family.encode_parameters(self.member.parameters)
+        return {
+            "class": self.name,
+            **{key: getattr(self, key) for key in keys},
+            "parameters": parameters,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class RiskMinimization(Answer):
+    question = "srm"
+    n: int
+    delta: float
+    rows: tuple[RiskRow, ...]
+    best: RiskRow | None = field(repr=False)
+
+    @property
+    def chosen(self) -> str | None:
+        return self.best.name if self.best else None
+
+    @property
+    def parameters(self) -> Parameters | None:
+        return self.best.member.parameters if self.best and self.best.member else None
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("chosen n delta") | {
+            "parameters": self.best and self.best.encode()["parameters"],
+            "rows": [row.encode() for row in self.rows],
+        }
+
+
+@dataclass(frozen=True)
+class ConjectureRow:
+    variables: Mapping[str, int]
+    name: str
+    bounds: Mapping[str, tuple[Any, Any]]
+    holds: bool | None
+
+    def encode(self) -> dict[str, Any]:
+        bounds = {key: {"lower": low, "upper": high} for key, (low, high) in self.bounds.items()}
+        return {
+            "variables": dict(self.variables),
+            "class": self.name,
+            "bounds": bounds,
+            "holds": self.holds,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conjecture(Answer):
+    """`holds` is None if some class was left undecided. `certificates` back the counterexample."""
+
+    question = "conjecture"
+    claim: str
+    holds: bool | None
+    tested: int
+    counterexample: Mapping[str, Any] | None
+    certificates: tuple[Result, ...] = field(repr=False)
+    rows: tuple[ConjectureRow, ...] = field(repr=False)
+
+    def _encode(self) -> dict[str, Any]:
+        return self._fields("claim holds tested counterexample") | {
+            "certificates": [certificate.to_dict() for certificate in self.certificates],
+            "rows": [row.encode() for row in self.rows],
+        }

@@ -1,0 +1,158 @@
+"""All the dimensions of a class on finitely many points, each as bounds with a witness."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from families.base import Family
+from families.errors import LimitError
+from families.labelings import Labelings, pack
+from families.points import Points
+from families.rationals import binomial_sum
+from shatter.evidence.dimensions import MEASURES, Dimensions, Measure
+from shatter.runtime.run import PATIENCE, Run
+from shatter.search.dimensions.littlestone import deeper_trees
+from shatter.search.dimensions.star import Star
+from shatter.search.dimensions.teaching import Sample, rising_teaching_sets
+from shatter.search.finite.dimension import growing_shattered_sets
+from shatter.search.listing import complete_table
+from shatter.search.sauer import count_shattered_sets
+from shatter.search.shifting import one_inclusion_edges
+
+MAX_DENSE_CELLS = 2**27
+_NEEDS = {
+    "shattered_sets": ["vc"],
+    "maximum": ["vc"],
+    "ample": ["vc", "shattered_sets"],
+    "no_clash_teaching": ["recursive_teaching"],
+}
+
+
+def dimensions(family: Family, points: Points, only: Sequence[str] | None, run: Run) -> Dimensions:
+    asked = {"size", *(MEASURES if only is None else only)}
+    needed = asked.union(*(_NEEDS.get(name, ()) for name in asked))
+    measuring = _Measuring(family, points, complete_table(family, points, run))
+    order = sorted((name for name in MEASURES if name in needed), key="no_clash_teaching".__eq__)
+    for done, name in enumerate(order):
+        patience = PATIENCE if name == "no_clash_teaching" else math.inf
+        with run.part(patience, among=min(3, len(order) - done)) as part, part.until_stopped():
+            # Each method first gives the bounds that cost nothing, and then better ones.
+            for measure in getattr(measuring, name)(part):
+                measuring.found[name] = measure
+                run.reporter.begin(f"{name} in {measure.lower}..{measure.upper}")
+                if measure.lower == measure.upper:
+                    break
+    found = {name: measuring.found[name] for name in MEASURES if name in asked}
+    return Dimensions(family=family, points=points, bounds=found, stopped=run.stopped)
+
+
+class _Measuring:
+    def __init__(self, family: Family, points: Points, table: Any) -> None:
+        self.table, (self.members, self.n) = table, table.shape
+        self.names = [family.encode_point(point) for point in points]
+        self.found: dict[str, Measure] = {}
+        self.log_size = self.members.bit_length() - 1
+
+    @cached_property
+    def dense(self) -> Any:
+        if self.members * self.n > MAX_DENSE_CELLS:
+            raise LimitError(
+                f"{self.members:,} members on {self.n:,} points are past the limit of "
+                f"{MAX_DENSE_CELLS:,} entries; use fewer points, or --only vc,dual_vc"
+            )
+        return self.table.toarray()
+
+    def _member(self, row: int) -> str:
+        return next(iter(Labelings(pack(self.table[[row]].toarray()), self.n)))
+
+    def _named(self, columns: Sequence[int]) -> list[Any]:
+        return [self.names[column] for column in sorted(columns)]
+
+    def _samples(self, samples: Mapping[int, Sample]) -> list[dict[str, Any]]:
+        labels = list(Labelings(pack(self.dense), self.n))
+        return [{"member": labels[h], "points": self._named(s)} for h, s in samples.items()]
+
+    def size(self, run: Run) -> Iterator[Measure]:
+        yield Measure(self.members, self.members)
+
+    def vc(self, run: Run) -> Iterator[Measure]:
+        return _climbing(self.log_size, map(self._named, growing_shattered_sets(self.table, run)))
+
+    def dual_vc(self, run: Run) -> Iterator[Measure]:
+        found = growing_shattered_sets(self.table.T.tocsr(), run)
+        return _climbing(
+            self.n.bit_length() - 1, ([self._member(h) for h in rows] for rows in found)
+        )
+
+    def littlestone(self, run: Run) -> Iterator[Measure]:
+        def named(tree: Any) -> Any:
+            if isinstance(tree, int):
+                return self._member(tree)
+            return {"point": self.names[tree[0]], "0": named(tree[1]), "1": named(tree[2])}
+
+        columns = [int.from_bytes(column.tobytes(), "little") for column in pack(self.dense.T)]
+        return _climbing(
+            min(self.log_size, self.n), map(named, deeper_trees(columns, self.members, run))
+        )
+
+    def teaching(self, run: Run, recursive: bool = False) -> Iterator[Measure]:
+        most = min(self.n, self.log_size if recursive else self.members - 1)
+        yield Measure(0, most)
+        for size, taught in rising_teaching_sets(pack(self.dense), recursive, run):
+            if len(taught) == self.members:
+                yield Measure(size, size, self._samples(taught))
+            elif size + 1 < most:
+                yield Measure(size + 1, most)
+
+    def recursive_teaching(self, run: Run) -> Iterator[Measure]:
+        return self.teaching(run, recursive=True)
+
+    def no_clash_teaching(self, run: Run) -> Iterator[Measure]:
+        """Recursive teaching sets do not clash, and an edge needs its point at one of its ends."""
+        from shatter.search.dimensions.no_clash import non_clashing_samples
+
+        edges = sum(1 for _ in one_inclusion_edges(Labelings(pack(self.dense), self.n)))
+        least = max(-(-edges // self.members), int(self.members > 1))
+        best = self.found["recursive_teaching"]
+        while True:
+            yield Measure(least, best.upper, best.witness)
+            samples = non_clashing_samples(self.dense, best.upper - 1, run)
+            if samples is None:
+                least = best.upper
+            else:
+                best = Measure(least, max(map(len, samples.values())), self._samples(samples))
+
+    def star(self, run: Run) -> Iterator[Measure]:
+        def stars() -> Iterator[Any]:
+            for size in range(1, self.n + 1):
+                if (found := run.first(Star(pack(self.dense), self.n, size))) is None:
+                    return
+                yield {"centre": self._member(found[0]), "points": self._named(found[1:])}
+
+        return _climbing(min(self.n, self.members - 1), stars())
+
+    def shattered_sets(self, run: Run) -> Iterator[Measure]:
+        vc = self.found["vc"]
+        yield Measure(1, binomial_sum(vc.upper, self.n))
+        count = count_shattered_sets(self.table, vc.upper, run)
+        yield Measure(count, count)
+
+    def maximum(self, run: Run) -> Iterator[Measure]:
+        vc = self.found["vc"]
+        meets = [binomial_sum(d, self.n) == self.members for d in range(vc.lower, vc.upper + 1)]
+        yield Measure(int(all(meets)), int(any(meets)))
+
+    def ample(self, run: Run) -> Iterator[Measure]:
+        sets = self.found["shattered_sets"]
+        yield Measure(int(sets.upper == self.members), int(sets.lower <= self.members))
+
+
+def _climbing(most: int, witnesses: Iterator[Any]) -> Iterator[Measure]:
+    """From witnesses for 1, 2, ..., which end when there is none."""
+    best = Measure(0, most)
+    yield best
+    for value, witness in enumerate(witnesses, 1):
+        best = Measure(value, most, witness)
+        yield best
+    yield Measure(best.lower, best.lower, best.witness)

@@ -1,0 +1,61 @@
+"""Logarithms in ball arithmetic, for class sizes and sample sizes beyond floats."""
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy as np
+
+from families.rationals import Rational, binomial_sum
+from families.reals import as_real, precision
+
+_BITS = 384
+_SUMMED_TERMS = 4000
+_FLOAT_SLACK = 1e-11
+
+
+def working_precision() -> AbstractContextManager[None]:
+    return precision(_BITS)
+
+
+def ball(value: Rational) -> Any:
+    return as_real(value).ball()
+
+
+def ln(value: Rational) -> Any:
+    return ball(value).log()
+
+
+def ln_binomial(n: int, k: int) -> Any:
+    return ball(n + 1).lgamma() - ball(k + 1).lgamma() - ball(n - k + 1).lgamma()
+
+
+def ln_series(ratios: Any, more: bool) -> tuple[Any, bool]:
+    """At least ln(1 + r1 + r1·r2 + ...) for falling ratios, and whether nothing was estimated.
+
+    If there are `more` than were given, the rest is bounded by a geometric series.
+    """
+    from flint import arb
+
+    logs = np.concatenate(([0.0], np.cumsum(np.log(ratios))))
+    if more and ratios[-1] >= 1:
+        return arb("inf"), False
+    total = np.logaddexp.reduce(logs)
+    rest = logs[-1] + np.log(ratios[-1] / (1 - ratios[-1])) if more else -np.inf
+    slack = _FLOAT_SLACK if len(ratios) else 0.0
+    return arb(float(np.logaddexp(total, rest)) + slack), bool(rest < total - 30)
+
+
+def steps_down(start: int, stop: int) -> tuple[Any, bool]:
+    """The offsets 0, 1, ... of the first terms from `start` down to `stop`; and if more follow."""
+    return np.arange(float(min(start - stop, _SUMMED_TERMS))), start - stop > _SUMMED_TERMS
+
+
+def ln_sauer(d: int, n: int) -> Any:
+    """At least the logarithm of Sauer's bound, and equal to it up to d = 1000."""
+    if d >= n or (2 * d >= n and d > 1000):
+        return n * ln(2)
+    if d <= 1000:
+        return ln(binomial_sum(d, n))
+    j, more = steps_down(d, 0)
+    series, _ = ln_series((float(d) - j) / (float(n - d + 1) + j), more)
+    return (ln_binomial(n, d) + series).min(n * ln(2)) if series.is_finite() else n * ln(2)

@@ -1,0 +1,54 @@
+"""What the bounds need to know of a class: its size, its VC dimension and its growth."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from families.base import Family
+from shatter.runtime.run import Run
+from shatter.search.vc import vc_dimension
+from shatter.theory.balls import ln, ln_sauer
+
+_SECONDS_FOR_DIMENSION = 10
+# Past this dimension a growth function's exact value is too long to be worth having.
+_MAX_EXACT_DIMENSION = 1000
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """`size` and `vc` are upper bounds. A lower bound on the dimension never gets in here."""
+
+    description: str
+    size: int | None = None
+    vc: int | None = None
+    infinite: bool = False  # the VC dimension is known to be infinite
+    family: Family | None = None  # for its own growth function
+    citations: bool = True
+    _growth: dict[int, Any] = field(default_factory=dict, compare=False)
+
+    def ln_growth(self, n: int) -> Any:
+        """At least ln S(n)."""
+        assert self.vc is not None
+        if n not in self._growth:
+            known = [self.size] if self.size else []
+            if self.family and self.vc <= _MAX_EXACT_DIMENSION:
+                cited = self.family.cited_growth(n) if self.citations else None
+                known += [fact.value for fact in (*self.family.growth_theorems(n), cited) if fact]
+            sauer = ln_sauer(self.vc, n)
+            self._growth[n] = sauer.min(ln(min(known))) if known else sauer
+        return self._growth[n]
+
+
+def stated(size: int | None, vc: int | None) -> Capacity:
+    """A class known only by these numbers. m members shatter at most log2 m points."""
+    dimensions = [d for d in (vc, size and size.bit_length() - 1) if d is not None]
+    return Capacity("a class given by its size or its VC dimension", size, min(dimensions))
+
+
+def measured(family: Family, run: Run, citations: bool) -> Capacity:
+    with run.part(_SECONDS_FOR_DIMENSION) as part:
+        result = vc_dimension(family, None, part, citations)
+    vc = result.upper if isinstance(result.upper, int) else None
+    note = "" if result.exact or vc is None else f" (VC dimension in {result.lower}..{vc})"
+    infinite = result.lower == math.inf
+    return Capacity(family.describe() + note, family.size, vc, infinite, family, citations)

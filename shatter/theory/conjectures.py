@@ -1,0 +1,203 @@
+"""Testing a claim on each class of a sweep. Open bounds never make a claim hold."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from families.base import Family
+from families.errors import InputError, LimitError
+from families.formula.evaluation import Undefined, holds, value_of
+from families.formula.tree import TRUE, Node, Statement, name, number
+from families.points import Points
+from families.rationals import binomial_sum
+from families.reals import UndecidedSign
+from families.wording import excerpt, suggestion
+from shatter.evidence.dimensions import MEASURES
+from shatter.evidence.learning import Conjecture, ConjectureRow
+from shatter.evidence.results import Result
+from shatter.oracle.smt import NotAlgebraic, Problem
+from shatter.runtime.run import PATIENCE, Run
+from shatter.search.growth import growth_function
+from shatter.search.vc import vc_dimension
+
+FUNCTIONS = {"growth": 1, "S": 1, "sauer": 2, "binomial": 2}
+QUANTITIES = (*MEASURES, "points")
+MAX_INSTANCES = 100_000
+_MAX_CASES = 20_000
+_MAX_ARGUMENT = 10_000
+_BEYOND_ANY_CLAIM = 10**100
+
+# Bounds on a whole number. The upper one is None if there is none.
+Range = tuple[Any, Any]
+
+
+class Claim:
+    """A condition on the quantities of a class, and on the sweep's own variables."""
+
+    def __init__(self, tree: Node, variables: Sequence[str]) -> None:
+        if not tree.is_condition:
+            raise InputError("the claim compares nothing; write it like vc == 2*k")
+        known = (*variables, *QUANTITIES)
+        for unknown in sorted(tree.names - set(known))[:1]:
+            hint = "write growth(n)" if unknown == "growth" else suggestion(unknown, known)
+            raise InputError(f"the claim has the unknown name {excerpt(unknown)}; {hint}")
+        self.tree = tree
+
+    def at(self, variables: Mapping[str, int]) -> Node:
+        """The claim with these values put in, and each growth(n) as a name of its own."""
+
+        def visit(node: Node) -> Node:
+            if node.op == "name" and node.value in variables:
+                return number(variables[node.value])
+            args = tuple(map(visit, node.args))
+            if node.op != "call" or FUNCTIONS[node.value] > 1:
+                return Node(node.op, args, node.value)
+            if args[0].names:
+                raise InputError("growth(n) needs a fixed n; use a number or a variable of --over")
+            return name(f"growth({_whole(args[0], {}, 1)})")
+
+        return visit(self.tree)
+
+
+def growth_sizes(tree: Node) -> dict[str, int]:
+    return {text: int(text[7:-1]) for text in tree.names if text.startswith("growth(")}
+
+
+def _whole(node: Node, values: Mapping[str, int], least: int) -> int:
+    try:
+        value: Any = value_of(_called(node, values), values)
+    except Undefined:
+        value = "an undefined value"
+    if getattr(value, "denominator", None) != 1 or not least <= value <= _MAX_ARGUMENT:
+        raise InputError(
+            f"a function in the claim is given {value}; "
+            f"give it a whole number from {least} to {_MAX_ARGUMENT:,}"
+        )
+    return int(value)
+
+
+def _called(node: Node, values: Mapping[str, int]) -> Node:
+    if node.op != "call":
+        return Node(node.op, tuple(_called(arg, values) for arg in node.args), node.value)
+    first, second = (_whole(arg, values, 0) for arg in node.args)
+    return number((binomial_sum if node.value == "sauer" else math.comb)(first, second))
+
+
+def verdict(tree: Node, ranges: Mapping[str, Range], run: Run) -> bool | None:
+    """Whether the claim holds for all the values that the bounds allow, for none, or neither."""
+    spans = [
+        range(low, high + 1) if high is not None and high - low < _MAX_CASES else None
+        for low, high in ranges.values()
+    ]
+    if None in spans or math.prod(len(span or ()) for span in spans) > _MAX_CASES:
+        return _verdict_by_solver(tree, ranges, run)
+    try:
+        cases = (dict(zip(ranges, values)) for values in itertools.product(*filter(None, spans)))
+        outcomes = {holds(_called(tree, case), case) for case in cases}
+    except UndecidedSign:
+        return None
+    return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def _verdict_by_solver(tree: Node, ranges: Mapping[str, Range], run: Run) -> bool | None:
+    limits = [Node("<=", (number(low), name(key))) for key, (low, _) in ranges.items()]
+    limits += [
+        Node("<=", (name(key), number(high)))
+        for key, (_, high) in ranges.items()
+        if high is not None
+    ]
+    statement = Statement(tree, (), tuple(ranges), {}, Node("and", tuple(limits)), TRUE)
+    if any(node.op == "call" for node in tree.walk()):
+        return None
+    for outcome, opposite in ((True, "0"), (False, "1")):
+        problem = Problem(statement)
+        try:
+            problem.labelled(problem.member(), [{}], opposite)
+        except NotAlgebraic:
+            return None
+        with run.at_most(PATIENCE):
+            if problem.solve([], run).status == "unsat":
+                return outcome
+    return None
+
+
+def measure(
+    family: Family,
+    points: Points | None,
+    wanted: frozenset[str],
+    sizes: Mapping[str, int],
+    citations: bool,
+    run: Run,
+) -> tuple[dict[str, Range], list[Result]]:
+    """Bounds on each wanted quantity, and the answers that they come from."""
+    ranges: dict[str, Range] = {}
+    answers: list[Result] = []
+    if "vc" in wanted:
+        vc = vc_dimension(family, points, run, citations)
+        ranges["vc"] = (_BEYOND_ANY_CLAIM, None) if vc.lower == math.inf else (vc.lower, vc.upper)
+        answers.append(vc)
+    if sizes:
+        growth = growth_function(family, max(sizes.values()), points, run, citations)
+        ranges |= {
+            key: (growth.rows[n - 1].lower, growth.rows[n - 1].upper) for key, n in sizes.items()
+        }
+        answers.append(growth)
+    if others := wanted.intersection(QUANTITIES) - {"vc"}:
+        from shatter.search.dimensions.report import dimensions
+
+        if (finite := points or family.domain()) is None:
+            raise InputError(f"{min(others)} is defined on finitely many points; give --points")
+        ranges |= {"points": (len(finite), len(finite))} if "points" in others else {}
+        dims = dimensions(family, finite, sorted(others - {"points"}), run)
+        ranges |= {
+            key: (bound.lower, bound.upper) for key, bound in dims.bounds.items() if key in others
+        }
+        answers.append(dims)
+    return ranges, answers
+
+
+def _instances(over: Mapping[str, Sequence[int]]) -> Iterator[dict[str, int]]:
+    if math.prod(map(len, over.values())) > MAX_INSTANCES:
+        raise LimitError(
+            f"the sweep is past the limit of {MAX_INSTANCES:,} classes; narrow a range"
+        )
+    return (dict(zip(over, values)) for values in itertools.product(*over.values()))
+
+
+def sweep(
+    text: str,
+    claim: Claim,
+    over: Mapping[str, Sequence[int]],
+    resolve: Callable[[Mapping[str, int]], tuple[str, Family, Points | None]],
+    citations: bool,
+    run: Run,
+) -> Conjecture:
+    rows: list[ConjectureRow] = []
+    evidence, total = [], math.prod(map(len, over.values()))
+    with run.until_stopped():
+        for variables in _instances(over):
+            run.check()
+            (spec, family, points), tree = resolve(variables), claim.at(variables)
+            with run.part(math.inf, among=total - len(rows)) as part:
+                ranges, answers = measure(
+                    family, points, tree.names, growth_sizes(tree), citations, part
+                )
+            shown = {
+                k: ("inf", "inf") if r[0] == _BEYOND_ANY_CLAIM else r for k, r in ranges.items()
+            }
+            with run.grace():
+                rows.append(ConjectureRow(variables, spec, shown, verdict(tree, ranges, run)))
+            if rows[-1].holds is False:
+                evidence = answers
+                break
+    outcomes = {row.holds for row in rows} | ({None} if len(rows) < total else set())
+    return Conjecture(
+        claim=text,
+        holds=False if False in outcomes else None if None in outcomes else True,
+        tested=len(rows),
+        counterexample=dict(rows[-1].variables) if False in outcomes else None,
+        certificates=tuple(evidence),
+        rows=tuple(rows),
+        stopped=run.stopped,
+    )

@@ -1,0 +1,92 @@
+"""The tools beneath the generalization bounds. Each probability is capped at 1."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from families.errors import InputError
+from families.rationals import binomial_sum
+
+
+def _require(holds: bool, demand: str) -> None:
+    if not holds:
+        raise InputError(demand)
+
+
+def markov_bound(mean: float, threshold: float) -> float:
+    """P(X >= threshold) for X >= 0 with this mean.
+
+    >>> markov_bound(1, 4)
+    0.25
+    """
+    _require(mean >= 0 and threshold > 0, "Markov's inequality needs mean >= 0 and threshold > 0")
+    return min(1.0, mean / threshold)
+
+
+def chernoff_bound(log_mgf: Callable[[float], float], threshold: float) -> float:
+    """P(X >= threshold), given λ -> ln E exp(λX) or an upper bound on it.
+
+    Every λ >= 0 gives a true bound, so an inexact minimum costs only tightness.
+
+    >>> round(chernoff_bound(lambda lam: lam**2 / 2, 2), 6)  # a standard normal: exp(-2)
+    0.135335
+    """
+    from scipy.optimize import minimize_scalar
+
+    def exponent(lam: float) -> float:
+        try:
+            value = log_mgf(lam) - lam * threshold
+        except (ArithmeticError, ValueError):
+            return math.inf
+        return value if isinstance(value, float | int) and not math.isnan(value) else math.inf
+
+    best = min((2.0**k for k in range(-60, 61)), key=exponent)
+    refined = minimize_scalar(
+        lambda ratio: min(exponent(float(best * ratio)), 1e300), bounds=(0.5, 2), method="bounded"
+    )
+    return math.exp(min(0.0, exponent(best), refined.fun))
+
+
+def hoeffding_lemma(lam: float, low: float, high: float) -> float:
+    """E exp(λ(X - EX)) is at most this, for X in [low, high].
+
+    >>> hoeffding_lemma(2, 0, 1) == math.exp(0.5)
+    True
+    """
+    _require(low <= high, f"the range [{low}, {high}] is empty; put the low end first")
+    exponent = (lam * (high - low)) ** 2 / 8
+    return math.exp(exponent) if exponent < 709 else math.inf
+
+
+def hoeffding_inequality(epsilon: float, ranges: Iterable[tuple[float, float]]) -> float:
+    """P(mean - E mean >= epsilon), for independent variables with one (low, high) each.
+
+    >>> round(hoeffding_inequality(0.1, [(0, 1)] * 100), 6)
+    0.135335
+    """
+    widths = [high - low for low, high in ranges]
+    _require(bool(widths) and min(widths) >= 0, "give a (low, high) for each variable, low first")
+    _require(epsilon > 0, f"epsilon cannot be {epsilon}; give a positive deviation")
+    spread = math.fsum(width**2 for width in widths)
+    return math.exp(-2 * (len(widths) * epsilon) ** 2 / spread) if spread else 0.0
+
+
+def union_bound(probabilities: Iterable[float]) -> float:
+    """The probability that any of the events happens.
+
+    >>> union_bound([0.25, 0.5]), union_bound([0.75, 0.5])
+    (0.75, 1.0)
+    """
+    given = list(probabilities)
+    _require(all(0 <= p <= 1 for p in given), "a probability is outside [0, 1]; check the list")
+    return min(1.0, math.fsum(given))
+
+
+def ternary_class_size(features: int, nonzero: int | None = None) -> int:
+    """The weight vectors in {-1, 0, 1}^features, with at most so many entries that are not 0.
+
+    >>> ternary_class_size(4), ternary_class_size(4, nonzero=1)
+    (81, 9)
+    """
+    most = features if nonzero is None else nonzero
+    _require(min(features, most) >= 0, "a count is negative; give whole numbers from 0 up")
+    return binomial_sum(most, features, weight=2)

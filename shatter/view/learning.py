@@ -1,0 +1,246 @@
+"""The answers on learning, as text and as tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from families.verdicts import assignment
+from families.wording import counted
+from shatter.evidence.dimensions import MEASURES, PROPERTIES, Dimensions
+from shatter.evidence.learning import (
+    Conjecture,
+    Frequency,
+    GeneralizationBounds,
+    Rademacher,
+    RiskMinimization,
+    SampleSizes,
+    Simulation,
+)
+from shatter.view.phrases import columns, span
+from shatter.view.registry import Table, answer, table
+
+_SHOWN_ROWS = 40
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.4g}"
+
+
+@table.register
+def _(result: GeneralizationBounds) -> Table:
+    rows = []
+    for name, row in result.bounds.items():
+        marks = ["tightest"] * (name == result.tightest) + ["vacuous"] * bool(row.vacuous)
+        inputs = ", ".join(f"{key} = {value:.6g}" for key, value in row.inputs.items())
+        holds = f"{row.assumes} ({row.source})" + (f"; {row.note}" if row.note else "")
+        why = f"does not apply: {row.note}" if row.value is None else holds
+        rows.append((name, _figure(row.value), ", ".join(marks), inputs, why))
+    return Table(("bound", "value", "", "from", "holds for"), rows, "<><<<")
+
+
+@answer.register
+def _(result: GeneralizationBounds) -> Iterator[str]:
+    yield result.description
+    setting = f"n = {result.n:,}, delta = {result.delta:g}, training error {result.train_error:g}"
+    if result.tightest:
+        value = result.bounds[result.tightest].value
+        yield f"True risk <= {_figure(value)} with probability 1 - delta ({setting})"
+    else:
+        yield f"No bound holds for a trained hypothesis ({setting})"
+    yield from table(result).lines()
+    yield result.learnability
+
+
+@table.register
+def _(result: SampleSizes) -> Table:
+    rows = [
+        (result.cases[name], name, "-" if n is None else str(n), result.notes.get(name, ""))
+        for name, n in result.samples.items()
+    ]
+    return Table(("case", "bound", "least n", ""), sorted(rows, key=lambda row: row[0]), "<<><")
+
+
+@answer.register
+def _(result: SampleSizes) -> Iterator[str]:
+    yield result.description
+    yield f"Samples that suffice for epsilon = {result.epsilon:g}, delta = {result.delta:g}"
+    yield from table(result).lines()
+    yield result.learnability
+    if result.rates:
+        yield "The true sample complexity is known as a rate only, up to constants:"
+        yield from columns(result.rates.items(), "<<")
+
+
+def _frequency(frequency: Frequency | None) -> str:
+    if frequency is None:
+        return "-"
+    low, high = frequency.interval
+    return f"{frequency.rate:.1%} [{low:.1%}, {high:.1%}]"
+
+
+@table.register
+def _(result: Simulation) -> Table:
+    rows = []
+    for name, failures in result.bounds.items():
+        verdict = "REFUTED as a uniform bound" if failures.refuted_uniformly else ""
+        verdict = "REFUTED" if failures.refuted else verdict
+        if verdict and name == "hoeffding":
+            verdict += " here: it holds for one fixed hypothesis only"
+        rows.append((name, _frequency(failures.trained), _frequency(failures.uniform), verdict))
+    return Table(("bound", "fails when trained", "fails for some member", ""), rows, "<>><")
+
+
+@answer.register
+def _(result: Simulation) -> Iterator[str]:
+    yield (
+        f"{counted(result.trials, 'sample')} of size {result.n:,} from "
+        f"{counted(result.points, 'point')}, "
+        f"on which the class has {counted(result.size, 'member')} and VC dimension {result.vc}"
+    )
+    intervals = f"{result.confidence:.0%} confidence intervals"
+    yield f"A bound may fail in {100 * result.delta:g}% of trials. In brackets, {intervals}."
+    yield from table(result).lines()
+    parts = result.bayes_risk, result.approximation_error, result.estimation_error
+    yield (
+        f"Mean risk {sum(parts):.4f} = Bayes risk {parts[0]:.4f} + approximation error "
+        f"{parts[1]:.4f} + estimation error {abs(parts[2]):.4f}"
+    )
+    yield "Learning curve"
+    curve = [(f"{p.n:,}", f"{p.train_error:.4f}", f"{p.risk:.4f}") for p in result.curve]
+    yield from columns([("n", "training error", "true risk"), *curve], ">>>")
+    caveat = (
+        "" if result.symmetrization_applies else ", too small for the inequality to be promised"
+    )
+    yield f"Symmetrization at epsilon = {result.epsilon:.4g}{caveat}"
+    sides = [
+        ("P(sup R - R_n >= epsilon)", f"{result.deviation.rate:.4f}"),
+        ("2 P(sup R'_n - R_n >= epsilon/2)", f"{2 * result.ghost_deviation.rate:.4f}"),
+    ]
+    yield from columns(sides, "<>")
+
+
+@table.register
+def _(result: Rademacher) -> Table:
+    low, high = result.interval
+    how = f"exactly {result.fraction}, over all {result.trials:,} sign vectors"
+    if not result.exact:
+        how = f"in [{low:.4f}, {high:.4f}] with {result.confidence:.0%} confidence"
+        how += f", from {result.trials:,} sign vectors"
+    massart = f"sqrt(2 ln m / n), for m = {result.size:,} labelings"
+    rows = [
+        ("complexity", f"{result.value:.4f}", how),
+        ("Massart's bound", f"{result.massart:.4f}", massart),
+    ]
+    return Table(("quantity", "value", ""), rows, "<><")
+
+
+@answer.register
+def _(result: Rademacher) -> Iterator[str]:
+    yield f"Empirical Rademacher complexity on {counted(result.n, 'point')}, with labels as ±1"
+    yield from table(result).lines(headed=False)
+
+
+@table.register
+def _(result: RiskMinimization) -> Table:
+    rows = []
+    for row in result.rows:
+        notes = ["chosen"] * (row is result.best)
+        if not row.exact:
+            notes.append(
+                "no member was found in time"
+                if row.errors is None
+                else "its error is only an upper bound"
+            )
+        if row.penalty is None:
+            notes.append("no penalty, since its VC dimension has no bound")
+        figures = map(_figure, (row.vc, row.train_error, row.penalty, row.total))
+        rows.append((row.name, *figures, row.bound or "-", "; ".join(notes)))
+    return Table(
+        ("class", "VC <=", "training error", "penalty", "sum", "bound", ""), rows, "<>>>><<"
+    )
+
+
+@answer.register
+def _(result: RiskMinimization) -> Iterator[str]:
+    shared = counted(len(result.rows), "class", "classes")
+    yield f"{counted(result.n, 'labelled point')}; delta = {result.delta:g}, shared by {shared}"
+    yield from table(result).lines()
+    if result.best is None:
+        yield "No class has both an error and a penalty, so none is chosen"
+        return
+    yield f"Chosen: {result.chosen}, with true risk <= {_figure(result.best.total)}"
+    if result.parameters is not None:
+        yield f"  {assignment(result.parameters)}"
+
+
+@table.register
+def _(result: Dimensions) -> Table:
+    rows = []
+    for name, measure in result.bounds.items():
+        value = span(measure.lower, measure.upper)
+        if name in PROPERTIES:
+            value = {"0": "no", "1": "yes"}.get(value, "open")
+        rows.append((MEASURES[name], value, _witness(name, measure.witness)))
+    return Table(("measure", "value", "witness"), rows, "<><")
+
+
+def _points(encoded: list[Any]) -> str:
+    shown = (
+        p if isinstance(p, str) else p[0] if len(p) == 1 else f"({','.join(p)})" for p in encoded
+    )
+    return " ".join(shown) or "no points"
+
+
+def _witness(name: str, witness: Any) -> str:
+    if witness is None:
+        return ""
+    if name == "vc":
+        text = _points(witness)
+    elif name == "dual_vc":
+        text = "members " + " ".join(witness)
+    elif name == "littlestone":
+        text = f"a mistake tree that first asks {_points([witness['point']])}"
+    elif name == "star":
+        text = f"{_points(witness['points'])}, around {witness['centre']}"
+    else:
+        hardest = max(witness, key=lambda sample: len(sample["points"]))
+        text = f"{_points(hardest['points'])} for {hardest['member']}"
+    return text if len(text) <= 70 else text[:67] + "..."
+
+
+@answer.register
+def _(result: Dimensions) -> Iterator[str]:
+    yield f"On {counted(len(result.points), 'point')}; --json has each witness in full"
+    yield from table(result).lines(headed=False)
+
+
+@table.register
+def _(result: Conjecture) -> Table:
+    rows = [
+        (
+            assignment(row.variables),
+            row.name,
+            ", ".join(f"{key} = {span(*ends)}" for key, ends in row.bounds.items()),
+            {True: "holds", False: "FAILS", None: "undecided"}[row.holds],
+        )
+        for row in result.rows
+    ]
+    return Table(("at", "class", "values", "claim"), rows, "<<<<")
+
+
+@answer.register
+def _(result: Conjecture) -> Iterator[str]:
+    tested = counted(result.tested, "class", "classes")
+    yield (
+        f"The claim {result.claim} "
+        + {
+            True: f"holds on each of the {tested} tested",
+            False: "is false",
+            None: f"is undecided: no counterexample among {tested}, but not all were settled",
+        }[result.holds]
+    )
+    shown = table(result)
+    yield from shown._replace(rows=shown.rows[-_SHOWN_ROWS:]).lines(headed=False)
+    if result.counterexample:
+        yield f"Counterexample: {assignment(result.counterexample)}"
+        for certificate in result.certificates:
+            yield from answer(certificate)

@@ -1,0 +1,103 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shatter
+from shatter.evidence.dimensions import MEASURES
+from shatter.runtime.run import Run
+from shatter.search.dimensions import teaching
+from shatter.search.dimensions.small import SmallClasses, classes_up_to_symmetry
+from tests import naive
+from tests.strategies import tables
+
+WITHOUT_SOLVER = [name for name in MEASURES if name != "no_clash_teaching"]
+
+
+def members(table):
+    return set(map(tuple, table.astype(int).tolist()))
+
+
+@given(tables(rows=20, columns=6), st.sampled_from([0, 61, 64]))
+def test_each_dimension_matches_its_twin(step_size, table, padding):
+    rows, found = (
+        members(table),
+        shatter.dims(np.pad(table, ((0, 0), (padding, 0))), only=WITHOUT_SOLVER),
+    )
+    assert found.littlestone == naive.littlestone(rows)
+    assert found.teaching == max(naive.teaching_size(row, rows) for row in rows)
+    assert found.recursive_teaching == naive.recursive_teaching(rows)
+    assert found.star == naive.star(rows)
+    assert padding or found.dual_vc == naive.vc(table.T.tolist())
+
+
+@given(tables(rows=7, columns=4))
+def test_the_solver_matches_the_twins(monkeypatch, table):
+    monkeypatch.setattr(teaching, "_BUDGET", 0)
+    rows, found = members(table), shatter.dims(table)
+    assert found.no_clash_teaching == naive.no_clash(rows)
+    assert found.teaching == max(naive.teaching_size(row, rows) for row in rows)
+
+
+@given(tables(rows=24, columns=7))
+def test_the_known_inequalities_hold_and_the_witnesses_are_sound(table):
+    d, rows = shatter.dims(table), members(table)
+    assert d.vc <= d.littlestone <= math.log2(d.size)
+    assert d.no_clash_teaching <= d.recursive_teaching <= d.teaching <= d.star
+    assert d.vc <= d.star and d.dual_vc < 2 ** (d.vc + 1) and d.size <= d.shattered_sets
+    assert d.ample >= d.maximum and (not d.maximum or d.recursive_teaching >= d.vc)
+    graph = shatter.one_inclusion_graph(table)
+    assert len(graph) == d.size and graph.number_of_edges() <= d.vc * d.size
+    for sample in d.bounds["teaching"].witness or ():
+        row, points = tuple(map(int, sample["member"])), list(map(int, sample["points"]))
+        assert sum(naive.agree(row, other, points) for other in rows) == 1
+
+    def depth(tree, path):
+        if isinstance(tree, str):
+            assert tuple(map(int, tree)) in rows and all(tree[x] == y for x, y in path)
+            return 0
+        return 1 + min(depth(tree[y], [*path, (int(tree["point"]), y)]) for y in "01")
+
+    assert d.littlestone == 0 or depth(d.bounds["littlestone"].witness, []) == d.littlestone
+
+
+def test_a_dimension_that_runs_out_of_time_comes_as_bounds():
+    shatter.dims("thresholds", "1..3", only="star")  # compile first
+    table = np.random.default_rng(0).random((2000, 60)) < 0.5
+    answer = shatter.dims(table, only="star", time_limit=0.5).to_dict()
+    assert (answer["star"], answer["stopped"]) == (None, "time-limit")
+    assert answer["bounds"]["star"]["lower"] < answer["bounds"]["star"]["upper"] == 60
+
+
+def test_the_one_inclusion_graph_of_a_shattered_set_is_a_cube():
+    assert nx.is_isomorphic(
+        shatter.one_inclusion_graph("halfspaces", "0,0 1,0 0,1"), nx.hypercube_graph(3)
+    )
+
+
+@given(tables(rows=20, columns=6))
+def test_shifting_ends_in_sets_that_the_class_shatters(table):
+    final = shatter.sauer(table, explain=True).shifting[-1].labelings
+    ones = {tuple(i for i, y in enumerate(labels) if y == "1") for labels in final}
+    assert len(ones) == len(members(table))
+    assert ones <= set(naive.shattered_sets(table.tolist()))
+
+
+@pytest.mark.parametrize(("n", "count"), [(1, 3), (2, 6), (3, 22), (4, 402), (5, 1228158)])
+def test_the_classes_up_to_symmetry_are_as_many_as_published(n, count):
+    with Run() as run:
+        assert 1 + sum(map(len, classes_up_to_symmetry(n, run))) == count
+
+
+@given(st.integers(1, 2**32 - 1), st.integers(0, 2**32 - 1), st.integers(1, 5))
+def test_the_dimensions_of_small_classes_match_the_general_ones(mask, thinning, n):
+    small = SmallClasses(np.array([mask & thinning & (1 << 2**n) - 1 or 1], np.uint32), n)
+    table = [list(map(int, labels)) for labels in small.labelings(0)]
+    general = shatter.dims(table)
+    for name in MEASURES:
+        lower, upper = small.bounds(name, None)
+        assert lower[0] <= getattr(general, name) <= upper[0]
+    assert small.bounds("", 2)[0][0] == naive.growth(table, 2)
