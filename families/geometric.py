@@ -38,10 +38,12 @@ class Boxes(_InSpace):
     def construction(self, n: int) -> Construction:
         def parameters(labels: str) -> Parameters:
             padded = enumerate(labels.ljust(self.constructible, "0"))
-            return {f"{'ab'[i % 2]}{i // 2 + 1}": (-1, 1)[i % 2] * int(y) for i, y in padded}
+            return {
+                f"{'ab'[i % 2]}{i // 2 + 1}": (-1, 1)[i % 2] * (1 + 2 * int(y)) for i, y in padded
+            }
 
-        points = LazyPoints(n, lambda i: spike(self.dimension, i // 2, (-1, 1)[i % 2]))
-        return Construction(points, "on ±e_i, the box reaches out to the 1s", parameters)
+        points = LazyPoints(n, lambda i: spike(self.dimension, i // 2, (-2, 2)[i % 2]))
+        return Construction(points, "on ±2e_i, the box reaches out past the 1s", parameters)
 
     def cited_vc(self) -> Fact:
         return Fact(2 * self.dimension, "the textbook value, 2d")

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count
+from typing import Any
 
 import numpy as np
 
 from families.base import Construction, Fact
 from families.builtin import Builtin
 from families.constraints import Procedure
+from families.formula.fields import in_steps
 from families.jobs import Runner
 from families.labelings import Packed, chunk_rows, pack, without_repeats
 from families.points import Point, Points
@@ -33,6 +35,9 @@ class Stumps(Builtin):
 
     def admits(self, parameters: Parameters) -> bool:
         return parameters["sign"] in (-1, 1) and parameters["axis"] in range(self.dimension)
+
+    def depth_on(self, parameters: Parameters, grid: Sequence[Any]) -> Any:
+        return in_steps(parameters["sign"] * (grid[parameters["axis"]] - float(parameters["t"])))
 
     def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed]:
         def rows() -> Iterator[Packed]:

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -16,6 +16,7 @@ from families.constraints import LinearModel, Model, Portfolio, Procedure, TreeM
 from families.errors import InputError
 from families.formula.counting import Counting
 from families.formula.evaluation import holds
+from families.formula.fields import depth
 from families.formula.linear import LinearView
 from families.formula.normal_form import Logic, normal_form
 from families.formula.numeric import NumericSearch
@@ -47,6 +48,12 @@ class FormulaClass(Family):
         statement = self.statement
         return set(parameters) == set(statement.parameters) and self._allowed(
             parameters, statement.on_parameters
+        )
+
+    def depth_on(self, parameters: Parameters, grid: Sequence[Any]) -> Any:
+        values = {name: float(value) for name, value in parameters.items()}
+        return depth(
+            self.statement.body, values | dict(zip(self.statement.coordinates, grid)), grid[0].shape
         )
 
     def _allowed(self, values: Parameters, condition: Node) -> bool:

@@ -15,9 +15,19 @@ _ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _UNCOUNTED = {"_nrt": False}
 _INTERNAL = {"no_cpython_wrapper": True}
 
+
+def _can_cache() -> bool:
+    """numba refuses to cache if it can write neither beside the source nor in the user's home."""
+    try:
+        njit(cache=True)(_can_cache)
+    except RuntimeError:
+        return False
+    return True
+
+
 # Kernels that Python calls. Their machine code, with all that they call, is cached on disk.
-compiled = njit(cache=True, nogil=True, **_ALWAYS)
-lean = njit(cache=True, nogil=True, **_ALWAYS, **_UNCOUNTED)
+compiled = njit(cache=_can_cache(), nogil=True, **_ALWAYS)
+lean = njit(cache=_can_cache(), nogil=True, **_ALWAYS, **_UNCOUNTED)
 # Functions that only kernels call. Called from Python, they run as plain Python.
 internal = register_jitable(**_ALWAYS, **_INTERNAL, _nrt=True)
 outlined = register_jitable(**_ALWAYS, **_INTERNAL, **_UNCOUNTED)

@@ -8,6 +8,7 @@ the names of points.
 
 import os
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from families.base import Family
 from families.finite import Finite
 from families.labelings import Labelings, parse_labels
-from families.points import Points
+from families.points import Points, name_of
 from shatter.api.arguments import whole
 from shatter.api.resolve import inhabited, maybe_with_points, with_points
 from shatter.evidence.results import (
@@ -33,6 +34,7 @@ from shatter.search import vc as vc_search
 from shatter.search.conformance import conform, degenerate_point_sets
 from shatter.search.growth import growth_function
 from shatter.search.sauer import sauer_check
+from shatter.view.exports import write_labelings
 
 
 class Options(TypedDict, total=False):
@@ -96,12 +98,14 @@ def labelings(
     *,
     via: listing.Route = "enumerator",
     count_only: bool = False,
+    out: str | os.PathLike[str] | None = None,
     printable: bool = False,
     **options: Unpack[Options],
 ) -> Listing:
     """List the labelings of `points`, bit-packed. `via="oracle"` takes the solver's route.
 
     More than a gigabyte holds is a LimitError; with `printable`, more than it holds as text.
+    With `out`, any number are streamed to that .npy or .csv file, and only the count is kept.
 
     >>> sorted(labelings("thresholds", [1, 2, 3]))
     ['000', '001', '011', '111']
@@ -109,6 +113,11 @@ def labelings(
     with Run(**options) as run:
         family, points = with_points(family, points, run)
         _resume(run, "labelings", family, points)
+        if out is not None:
+            run.reporter.begin(f"writing labelings to {out}")
+            found = listing.chunks(family, points, run, via)
+            count = write_labelings(Path(out), list(map(name_of, points)), found)
+            return Listing(family=family, points=points, count=count, complete=True)
         most = listing.most_listed(points, printable)
         return listing.listing(family, points, run, via, None if count_only else most)
 

@@ -17,6 +17,7 @@ from families.graphs import neighborhoods
 from families.points import Points, check_size, parse_points, vectors
 from families.registry import BUILTINS, builtin
 from shatter.api.python_classes import load_object, load_registered, names_an_object, registered
+from shatter.formats.arrays import frame_class
 from shatter.formats.classes import SUFFIXES, read_class
 from shatter.formats.files import suffix_of
 from shatter.formats.point_files import read_points
@@ -53,6 +54,8 @@ def as_family(given: Any) -> Family:
         return Classifier(given)
     if callable(given):
         raise InputError("a function needs its spaces; decorate it with families.hypothesis_class")
+    if hasattr(given, "columns"):
+        return frame_class(given)
     if hasattr(given, "is_directed"):
         return neighborhoods(given)
     if isinstance(given, Mapping):

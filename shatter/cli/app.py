@@ -1,11 +1,13 @@
 """The options that commands share, and how a command's result becomes output."""
 
+import importlib.metadata
 import inspect
-import json
+import os
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,16 +15,14 @@ import typer
 from families.errors import InputError
 from shatter.api.questions import Options
 from shatter.api.resolve import as_family, names_a_file
+from shatter.cli.output import Output
 from shatter.cli.progress import ProgressLine
-from shatter.evidence.results import Answer
 from shatter.formats.classes import READERS, read_class
 from shatter.runtime.cluster import connect
-from shatter.view.text import lines
 
-CLAIM_IS_FALSE, INTERRUPTED = 1, 130
+_TABLE_ENDINGS = {"--csv": ".csv", "--latex": ".tex"}
 
 app = typer.Typer(
-    help="An exact explorer of shattering and VC dimension. Try: shatter vc 'a <= x <= b'",
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -49,10 +49,9 @@ Points = Annotated[
 
 
 @dataclass
-class Shared:
+class Shared(Output):
     """Each field is an option of every command that takes a `Shared`."""
 
-    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Then stop, with the bounds so far.")
     ] = None
@@ -103,20 +102,42 @@ class Shared:
 
 class _Command(typer.core.TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """A formula may begin with a minus sign. A space in front keeps it from being an option."""
-        spaced = [f" {arg}" if re.match(r"-(?!-).*[<>=≤≥≠]", arg) else arg for arg in args]
-        return super().parse_args(ctx, spaced)
+        # A formula may begin with a minus sign. A space in front keeps it from being an option.
+        words = [f" {arg}" if re.match(r"-(?!-).*[<>=≤≥≠]", arg) else arg for arg in args]
+        for i, (flag, following) in enumerate(pairwise(args)):
+            # A file after --csv is the output, unless it may be the class that is still to come.
+            may_be_the_class = args[0].startswith("-") and os.path.exists(following)
+            if _TABLE_ENDINGS.get(flag) == Path(following).suffix.lower() and not may_be_the_class:
+                words[i] = f"{flag}-file"
+        return super().parse_args(ctx, words)
 
 
-def command(name: str, takes: tuple[str, ...] | None = None) -> Callable[[Any], Any]:
-    """Register `function(shared, ...)`, which returns a result, as a command.
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"shatter {importlib.metadata.version('shatter-vc')}")
+        raise typer.Exit
 
-    `takes` names the shared options that apply, if not all of them do.
-    """
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """An exact explorer of shattering and VC dimension. Try: shatter vc 'a <= x <= b'"""
+
+
+def command(
+    name: str, *, searches: bool = True, table: bool = True, picture: bool = True
+) -> Callable[[Any], Any]:
+    """Register `function(shared, ...)`, which returns a result, with the options that apply."""
+    every = inspect.signature(Shared).parameters
+    output = ["as_json", *["csv", "latex", "csv_file", "latex_file"] * table, *["plot"] * picture]
+    searching = [key for key in every if key not in inspect.signature(Output).parameters]
     shared_parameters = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for parameter in inspect.signature(Shared).parameters.values()
-        if takes is None or parameter.name in takes
+        every[key].replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for key in output + searching * searches
     ]
 
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -126,7 +147,7 @@ def command(name: str, takes: tuple[str, ...] | None = None) -> Callable[[Any], 
                 result = function(shared, **arguments)
             finally:
                 shared.progress.clear()
-            return show(result, shared)
+            return shared.show(result)
 
         _, *own = inspect.signature(function).parameters.values()
         invoke.__signature__ = inspect.Signature([*own, *shared_parameters])  # type: ignore[attr-defined]
@@ -135,16 +156,3 @@ def command(name: str, takes: tuple[str, ...] | None = None) -> Callable[[Any], 
         return function
 
     return register
-
-
-def show(result: Any, shared: Shared) -> int:
-    """Print a result, and give the exit status that it calls for."""
-    if shared.as_json:
-        print(json.dumps(result.to_dict()))
-    elif isinstance(result, Answer):
-        sys.stdout.writelines(f"{line}\n" for line in lines(result))
-    else:
-        print(result)
-    if getattr(result, "stopped", None) == "interrupt":
-        return INTERRUPTED
-    return CLAIM_IS_FALSE if getattr(result, "refutes_a_claim", False) else 0

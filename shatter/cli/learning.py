@@ -93,7 +93,7 @@ def simulate(
     )
 
 
-@command("rademacher")
+@command("rademacher", picture=False)
 def rademacher(
     shared: Shared,
     family: Class,
@@ -133,7 +133,7 @@ def dims(
     return shatter.dims(shared.family(family), points, only=only or None, **shared.options)
 
 
-@command("conjecture")
+@command("conjecture", picture=False)
 def conjecture(
     shared: Shared,
     claim: Annotated[str, typer.Option(metavar="FORMULA", help='Such as "vc == 2*k".')],

@@ -8,7 +8,7 @@ import shatter
 from shatter.cli.app import Class, Points, Shared, command
 
 
-@command("families", takes=("as_json",))
+@command("families", searches=False, table=False, picture=False)
 def families(shared: Shared) -> Any:
     """List the built-in families and their conventions."""
     return shatter.list_families()
@@ -46,10 +46,19 @@ def labelings(
     points: Points = None,
     count: Annotated[bool, typer.Option("--count", help="Only count them.")] = False,
     via: Annotated[Literal["enumerator", "oracle"], typer.Option(help="The route.")] = "enumerator",
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Stream them to .npy or .csv.")
+    ] = None,
 ) -> Any:
     """List or count the labelings of a set of points."""
     return shatter.labelings(
-        shared.family(family), points, via=via, count_only=count, printable=True, **shared.options
+        shared.family(family),
+        points,
+        via=via,
+        count_only=count,
+        out=out,
+        printable=True,
+        **shared.options,
     )
 
 
@@ -66,7 +75,7 @@ def growth(
     )
 
 
-@command("sauer")
+@command("sauer", picture=False)
 def sauer(
     shared: Shared,
     family: Class,
@@ -80,7 +89,7 @@ def sauer(
     return shatter.sauer(shared.family(family), points, vc=vc, explain=explain, **shared.options)
 
 
-@command("verify", takes=("as_json",))
+@command("verify", searches=False, table=False, picture=False)
 def verify(
     shared: Shared,
     file: Annotated[str, typer.Argument(metavar="FILE", help="The saved --json of an answer.")],
@@ -106,4 +115,20 @@ def bench(
     """Time the enumerator, the oracle and plain Python on growing sets of points."""
     return shatter.bench(
         family and shared.family(family), points, against=against, **shared.options
+    )
+
+
+@command("report", table=False, picture=False)
+def report(
+    shared: Shared,
+    family: Class,
+    out: Annotated[str, typer.Option(metavar="FILE.html", help="The page to write.")],
+    points: Points = None,
+    n: Annotated[str, typer.Option("--n", metavar="N", help="The bounds' sample size.")] = "10000",
+    delta: Annotated[str, typer.Option(metavar="P", help="The bounds' delta.")] = "0.05",
+) -> Any:
+    """Write one self-contained page on the class, with a witness to click on."""
+    citations = not shared.no_citations
+    return shatter.report(
+        shared.family(family), out, points, n=n, delta=delta, citations=citations, **shared.options
     )

@@ -15,9 +15,9 @@ from shatter.evidence.witnesses import Hypothesis, Obstruction, Witness, encode_
 SCHEMA = 1
 
 
-def _view(name: str) -> Any:
+def _display() -> Any:
     """Loaded by name, because `view` lies above this layer."""
-    return importlib.import_module(f"shatter.view.{name}")
+    return importlib.import_module("shatter.view.display")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +46,14 @@ class Answer(ABC):
         return {name: getattr(self, name) for name in names.split()}
 
     def __str__(self) -> str:
-        return "\n".join(_view("text").lines(self))
+        return _display().text(self)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the answer on a matplotlib Axes, by default a new figure's, and return the Axes."""
+        return _display().plot(self, ax)
+
+    def _repr_html_(self) -> str:
+        return _display().notebook(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,14 @@
 """A file as a finite class."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from families.errors import InputError
 from families.finite import Finite
 from families.wording import excerpt, suggestion
+from shatter.formats import arrays, networks
 from shatter.formats.cells import split_cells
 from shatter.formats.files import as_text, digest, naming, read_bytes, suffix_of
 from shatter.formats.lists import edges_class, sets_class, words_by_line
@@ -17,14 +19,22 @@ READERS: dict[str, Callable[[bytes, str], Finite]] = {
     "table": lambda content, _: table_class(split_cells(as_text(content))),
     "sets": lambda content, _: sets_class(as_text(content)),
     "edges": lambda content, kind: edges_class(as_text(content), kind),
+    "xlsx": lambda content, _: arrays.xlsx_class(content),
+    "npy": lambda content, _: Finite(arrays.npy_array(content)),
+    "npz": lambda content, _: Finite(arrays.npz_array(content)),
+    "mtx": lambda content, _: arrays.mtx_class(content),
+    "gr": networks.gr_class,
+    "graphml": networks.graphml_class,
+    "gml": networks.gml_class,
+    "g6": networks.g6_class,
+    "hgr": lambda content, _: networks.hgr_class(content),
+    "hif": lambda content, _: networks.hif_class(content),
 }
-SUFFIXES = {
+SUFFIXES: dict[str, str | None] = {f".{name}": name for name in READERS if name != "table"} | {
     ".csv": "table",
     ".tsv": "table",
     ".dat": "sets",
-    ".sets": "sets",
     ".edgelist": "edges",
-    ".edges": "edges",
     ".txt": None,
 }
 
@@ -69,6 +79,8 @@ def _format_of(path: Path, content: bytes) -> str:
     if known := SUFFIXES[suffix_of(path)]:
         return known
     text = as_text(content)
+    if text.lstrip().startswith(("p ", "c ")) and re.search(r"(?m)^p \w+ \d+ \d+", text):
+        raise InputError("it has a PACE header; add --format gr for a graph, or --format hgr")
     if all(len(words) in (0, 2) for _, words in words_by_line(text)):
         return "edges"
     # No set lists an element twice, but a row of bits does.

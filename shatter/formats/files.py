@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from families.errors import InputError, LimitError
+from families.errors import InputError, LimitError, ShatterError
+from families.wording import excerpt
 
 MAX_UNPACKED_BYTES = 2**30
 
@@ -20,7 +21,7 @@ def suffix_of(path: Path) -> str:
     >>> suffix_of(Path("Graph.Edges.gz"))
     '.edges'
     """
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(path.name.lower().removesuffix(".gz").replace(".hif.json", ".hif")).suffix
 
 
 def read_bytes(path: Path) -> bytes:
@@ -49,6 +50,19 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except (InputError, LimitError) as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Another library's reader may raise anything at all on a damaged file."""
+    try:
+        yield
+    except ShatterError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"it cannot be read as {kind} ({excerpt(error)}); save it again, or give --format"
+        ) from None
 
 
 def as_text(content: bytes) -> str:

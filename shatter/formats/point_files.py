@@ -8,17 +8,23 @@ from families.errors import InputError
 from families.points import vectors
 from families.rationals import Rational, Vector, rational
 from families.wording import excerpt
+from shatter.formats.arrays import npy_array, npz_array, sheet_rows
 from shatter.formats.cells import Row, check_rectangular, split_cells, trimmed
-from shatter.formats.files import as_text, naming, read_bytes
+from shatter.formats.files import as_text, naming, read_bytes, suffix_of
 
 
 def read_grid(path: Path) -> list[Row]:
     content = read_bytes(path)
     with naming(path):
-        return split_cells(as_text(content))
+        kind = suffix_of(path)
+        return sheet_rows(content)[0] if kind == ".xlsx" else split_cells(as_text(content))
 
 
 def read_points(path: Path) -> tuple[Vector, ...]:
+    if reader := {".npy": npy_array, ".npz": npz_array}.get(suffix_of(path)):
+        content = read_bytes(path)
+        with naming(path):
+            return vectors(reader(content))
     grid = read_grid(path)
     with naming(path):
         return points_of(grid)

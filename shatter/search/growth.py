@@ -65,6 +65,13 @@ def growth_function(
         run.open_ended()
     with run.at_most(run.seconds_left / 3 if searching else math.inf):
         vc = vc_dimension(family, among, run, citations)
+    return growth_beyond(vc, last, run, citations)
+
+
+def growth_beyond(vc: VCDimension, last: int, run: Run, citations: bool) -> Growth:
+    """The same, from bounds on the VC dimension that are already known."""
+    family, among = vc.family, vc.among
+    searching = among is None and family.dimension is not None
     d = None if vc.upper in (None, math.inf) else int(vc.upper or 0)
     rows = [_Row(n, 2**n) for n in range(1, last + 1)]
     for row in rows:

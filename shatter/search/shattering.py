@@ -123,6 +123,19 @@ def oracle_witness(
     return Witness(points, tuple(hypotheses)) if undecided is None else undecided
 
 
+def every_verdict(family: Family, points: Points, run: Run) -> dict[str, Verdict]:
+    """For each labeling of a few points. Those that time did not allow are undecided."""
+    verdicts: dict[str, Verdict] = dict.fromkeys(
+        all_patterns(len(points)) if points else (), _STOPPED
+    )
+    oracle = Oracle(family, points, run)
+    run.reporter.begin(f"trying every labeling of {len(points)} points")
+    with run.until_stopped():
+        for labels in verdicts:
+            verdicts[labels] = oracle.settle(labels)
+    return verdicts
+
+
 def constructed_witness(family: Family, construction: Construction, run: Run) -> Witness:
     """Follow the rule and evaluate the result: for every labeling, or for a seeded sample."""
     points, n = construction.points, len(construction.points)

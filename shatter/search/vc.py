@@ -25,6 +25,7 @@ _ORDER_TYPES = 1000
 _SOLVER_SECONDS = 3
 _PART_SECONDS = 10
 _EXAMPLE_SECONDS = 10
+_MAX_EXAMINED_POINTS = 8
 
 
 def vc_dimension(family: Family, among: Points | None, run: Run, citations: bool) -> VCDimension:
@@ -164,20 +165,17 @@ def _tabulate(bounds: Bounds, points: Points) -> None:
         by_table(bounds, points, table, shortfall)
 
 
+def one_more(family: Family, among: Points | None, shattered: Points) -> Points:
+    """The points and another one; or nothing, if no other is at hand."""
+    pool = among or family.domain() or next(plain_configurations(family, len(shattered) + 2), ())
+    return next(((*shattered, point) for point in pool if point not in shattered), ())
+
+
 def _example(bounds: Bounds) -> Obstruction | None:
     """One labeling that cannot be had, on a set one point larger than the witness."""
-    family, n = bounds.family, bounds.lower + 1
-    if n > MAX_LISTED_POINTS + 1:
+    if bounds.lower > MAX_LISTED_POINTS:
         return None
-    shattered = tuple(bounds.witness.points)
-    pool = bounds.among or family.domain() or next(plain_configurations(family, n + 1), ())
-    for point in pool:
-        if point not in shattered:
-            larger = (*shattered, point)
-            found = (
-                obstruction(family, larger, bounds.run)
-                if n > 8
-                else examine(family, larger, bounds.run)
-            )
-            return found if isinstance(found, Obstruction) else None
-    return None
+    larger = one_more(bounds.family, bounds.among, bounds.witness.points)
+    find = examine if len(larger) <= _MAX_EXAMINED_POINTS else obstruction
+    found = find(bounds.family, larger, bounds.run) if larger else None
+    return found if isinstance(found, Obstruction) else None

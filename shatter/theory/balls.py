@@ -51,11 +51,11 @@ def steps_down(start: int, stop: int) -> tuple[Any, bool]:
 
 
 def ln_sauer(d: int, n: int) -> Any:
-    """At least the logarithm of Sauer's bound, and equal to it up to d = 1000."""
-    if d >= n or (2 * d >= n and d > 1000):
-        return n * ln(2)
-    if d <= 1000:
+    """At least the logarithm of Sauer's bound: exact for small d or n, else within about 1e-11."""
+    if d < n and (d <= 64 or n <= 2000):
         return ln(binomial_sum(d, n))
+    if 2 * d >= n:  # within a factor of 2
+        return n * ln(2)
     j, more = steps_down(d, 0)
     series, _ = ln_series((float(d) - j) / (float(n - d + 1) + j), more)
     return (ln_binomial(n, d) + series).min(n * ln(2)) if series.is_finite() else n * ln(2)

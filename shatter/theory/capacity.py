@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from families.base import Family
+from shatter.evidence.results import VCDimension
 from shatter.runtime.run import Run
 from shatter.search.vc import vc_dimension
 from shatter.theory.balls import ln, ln_sauer
@@ -47,7 +48,11 @@ def stated(size: int | None, vc: int | None) -> Capacity:
 
 def measured(family: Family, run: Run, citations: bool) -> Capacity:
     with run.part(_SECONDS_FOR_DIMENSION) as part:
-        result = vc_dimension(family, None, part, citations)
+        return from_dimension(vc_dimension(family, None, part, citations), citations)
+
+
+def from_dimension(result: VCDimension, citations: bool) -> Capacity:
+    family = result.family
     vc = result.upper if isinstance(result.upper, int) else None
     note = "" if result.exact or vc is None else f" (VC dimension in {result.lower}..{vc})"
     infinite = result.lower == math.inf

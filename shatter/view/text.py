@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from families.points import show
 from families.verdicts import assignment
 from families.wording import counted
+from shatter.evidence.catalogue import Catalogue
+from shatter.evidence.report import Report
 from shatter.evidence.results import (
     Answer,
     Growth,
@@ -17,9 +19,9 @@ from shatter.evidence.results import (
     VCDimension,
     Verification,
 )
-from shatter.view import learning, timings  # noqa: F401 (importing registers their results)
-from shatter.view.phrases import columns, number, some_labels, some_points
-from shatter.view.registry import Table, answer, table
+from shatter.view import learning, tables, timings  # noqa: F401 (importing registers their results)
+from shatter.view.phrases import columns, some_labels, some_points
+from shatter.view.registry import answer, table
 
 _SHOWN_HYPOTHESES = 16
 _STOPS = {
@@ -54,6 +56,10 @@ def headline(result: VCDimension) -> str:
 @answer.register
 def _(result: VCDimension) -> Iterator[str]:
     yield headline(result)
+    yield from columns(reasons(result), "<<")
+
+
+def reasons(result: VCDimension) -> list[tuple[str, str]]:
     witness, points = result.witness, result.witness.points
     shattered = f"{some_points(points)} {'is' if len(points) == 1 else 'are'} shattered"
     why = f"{shattered}; {witness.assurance}" if points else "the empty set is always shattered"
@@ -68,8 +74,7 @@ def _(result: VCDimension) -> Iterator[str]:
     if example := result.obstruction:
         missing = f"{some_points(example.points)} cannot be labelled {some_labels(example.labels)}"
         rows.append(("for example", f"{missing}: {example.proof.reason}"))
-    rows.extend(("still open", note) for note in result.tried)
-    yield from columns(rows, "<<")
+    return rows + [("still open", note) for note in result.tried]
 
 
 @answer.register
@@ -117,21 +122,6 @@ def _(result: Growth) -> Iterator[str]:
     yield from table(result).lines()
 
 
-@table.register
-def _(result: Growth) -> Table:
-    rows = []
-    for row in result.rows:
-        value = number(row.lower) if row.exact else f"{number(row.lower)}..{number(row.upper)}"
-        note = "exact" if row.exact else "open"
-        if "cited" in (row.lower_basis, row.upper_basis):
-            note += " (cited)"
-        if row.n == result.break_point:
-            note += "   <- break point"
-        bounds = map(number, (2**row.n, row.sauer, row.polynomial))
-        rows.append((str(row.n), value, *bounds, note))
-    return Table(("n", "S(n)", "2^n", "Sauer", "(en/d)^d", ""), rows, ">>>>><")
-
-
 @answer.register
 def _(result: SauerCheck) -> Iterator[str]:
     n, d = len(result.points), result.vc
@@ -143,13 +133,7 @@ def _(result: SauerCheck) -> Iterator[str]:
     else:
         yield f"The claim that the VC dimension is at most {d} fails on {counted(n, 'point')}"
         yield f"  {some_points(result.largest_shattered)} are shattered"
-    whose = "the VC dimension on these points" if d == result.actual_vc else "as claimed"
-    rows = [
-        ("labelings", number(result.labelings), ""),
-        ("shattered subsets", number(result.shattered_sets), "the empty set among them"),
-        ("Sauer's bound", number(result.bound), "" if d is None else f"for d = {d}, {whose}"),
-    ]
-    yield from columns(rows, "<><")
+    yield from table(result).lines(headed=False)
     if result.shifting:
         yield from _shifting(result)
 
@@ -186,3 +170,15 @@ def _(result: Verification) -> Iterator[str]:
     )
     rows = [("checked", claim) for claim in result.checked]
     yield from columns(rows + [("trusted", claim) for claim in result.trusted], "<<")
+
+
+@answer.register
+def _(result: Report) -> Iterator[str]:
+    yield headline(result.vc)
+    yield f"The report is in {result.out}"
+
+
+@answer.register
+def _(result: Catalogue) -> Iterator[str]:
+    yield "The built-in families, with their default options. Points set a d or n left out."
+    yield from columns(((entry.spec, entry.definition) for entry in result.families), "<<")

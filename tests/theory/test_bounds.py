@@ -32,7 +32,7 @@ def plain_bounds(n, d, m, delta, r):
 def test_each_closed_form_matches_plain_floats(n, d, r):
     found = shatter.bound(size=10**30, vc=d, n=n, delta=0.01, train_error=r).bounds
     for name, value in plain_bounds(n, d, 10**30, 0.01, r).items():
-        assert found[name].value == pytest.approx(value, rel=1e-9)
+        assert found[name].value == (value and pytest.approx(value, rel=1e-9))
 
 
 @given(st.integers(1, 60), st.integers(0, 3), st.floats(0, 1))

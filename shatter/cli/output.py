@@ -1,0 +1,72 @@
+"""How a command's result becomes output."""
+
+import json
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from families.errors import InputError
+from shatter.evidence.results import Answer
+from shatter.runtime.atomic import replacing
+from shatter.view.exports import as_csv, as_latex
+from shatter.view.tables import exported
+from shatter.view.text import lines
+
+CLAIM_IS_FALSE, INTERRUPTED = 1, 130
+_PICTURES = (".svg", ".png", ".pdf")
+
+
+@dataclass
+class Output:
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False
+    csv: Annotated[
+        bool, typer.Option("--csv", help="Print its table as CSV, or --csv FILE.csv.")
+    ] = False
+    latex: Annotated[
+        bool, typer.Option("--latex", help="The same in LaTeX, or --latex FILE.tex.")
+    ] = False
+    csv_file: Annotated[Path | None, typer.Option(hidden=True)] = None
+    latex_file: Annotated[Path | None, typer.Option(hidden=True)] = None
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw it, as .svg, .png or .pdf.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        """Refuse now what would otherwise be found out after the work."""
+        if self.as_json + self.csv + self.latex > 1:
+            raise InputError("only one of --json, --csv and --latex can be printed; choose one")
+        if self.plot and self.plot.suffix.lower() not in _PICTURES:
+            raise InputError(
+                f"a picture cannot be saved as {self.plot}; end its name in .svg, .png or .pdf"
+            )
+        for path in filter(None, (self.plot, self.csv_file, self.latex_file)):
+            if not path.parent.is_dir():
+                raise InputError(
+                    f"there is no folder {path.parent} for {path.name}; create it first"
+                )
+
+    def show(self, result: Answer) -> int:
+        """Print the result before any file is tried, and give the exit status."""
+        with suppress(BrokenPipeError):
+            if self.as_json:
+                print(json.dumps(result.to_dict()))
+            elif self.csv or self.latex:
+                sys.stdout.write((as_csv if self.csv else as_latex)(exported(result)))
+            else:
+                sys.stdout.writelines(f"{line}\n" for line in lines(result))
+        for path, form in ((self.csv_file, as_csv), (self.latex_file, as_latex)):
+            if path:
+                with replacing(path) as stream:
+                    stream.write(form(exported(result)).encode())
+        if self.plot:
+            from shatter.view.pictures.figures import rendered
+
+            with replacing(self.plot) as stream:
+                stream.write(rendered(result, self.plot.suffix[1:].lower()))
+        if result.stopped == "interrupt":
+            return INTERRUPTED
+        return CLAIM_IS_FALSE if result.refutes_a_claim else 0

@@ -1,0 +1,91 @@
+"""Tables for other programs. A user's text stays text in each of them."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from families.errors import InputError
+from families.labelings import Packed, unpack
+from shatter.runtime.atomic import replacing
+from shatter.view.registry import Table
+
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
+        **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "},
+        # After a line break, LaTeX would take a leading [ or * as part of the command.
+        **{"[": "{[}", "]": "{]}", "*": "{*}", "−": "-"},
+        **{"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "·": r"$\cdot$", "±": r"$\pm$"},
+    }
+)
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    is_number = re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", cell)
+    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) and not is_number else cell
+
+
+def _cells(table: Table) -> list[Sequence[str]]:
+    rows = [["" if cell == "-" else cell for cell in row] for row in table.rows]
+    return [[name or "note" for name in table.header], *rows]
+
+
+def as_csv(table: Table) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in _cells(table))
+    return text.getvalue()
+
+
+def as_latex(table: Table) -> str:
+    r"""
+    >>> print(as_latex(Table(["name"], [["a_b & $c$"]], "<")).splitlines()[4])
+    a\_b \& \$c\$ \\
+    """
+    header, *rows = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in _cells(table))
+    columns = table.alignment.replace("<", "l").replace(">", "r")
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
+    return "\n".join([*lines, "\\end{tabular}\n"])
+
+
+def as_html(table: Table) -> str:
+    def line(tag: str, cells: Sequence[str]) -> str:
+        sides = ("left" if side == "<" else "right" for side in table.alignment)
+        tagged = (
+            f'<{tag} style="text-align:{s}">{html.escape(c)}</{tag}>' for c, s in zip(cells, sides)
+        )
+        return f"<tr>{''.join(tagged)}</tr>"
+
+    body = "".join(line("td", row) for row in table.rows)
+    return f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
+
+
+def write_labelings(path: Path, names: Sequence[str], chunks: Iterable[Packed]) -> int:
+    """Stream a 0/1 table to a .npy or a .csv file, and give its number of rows."""
+    kind, n, count = path.suffix.lower(), len(names), 0
+    if kind not in (".npy", ".csv"):
+        raise InputError(f"labelings cannot be written to {path}; end its name in .npy or .csv")
+    with replacing(path) as stream:
+        # numpy pads its header so that the number of rows can be filled in afterwards.
+        header = {"descr": "|u1", "fortran_order": False, "shape": (0, n)}
+        if kind == ".npy":
+            np.lib.format.write_array_header_1_0(stream, header)
+        else:
+            stream.write(as_csv(Table(names, [], "")).encode())
+        for chunk in chunks:
+            table, count = unpack(chunk, n), count + len(chunk)
+            if kind == ".csv":
+                text = np.full((len(table), 2 * n), ord(","), np.uint8)
+                text[:, ::2], text[:, -1] = table + ord("0"), ord("\n")
+                table = text
+            stream.write(table.data)
+        if kind == ".npy":
+            stream.seek(0)
+            np.lib.format.write_array_header_1_0(stream, header | {"shape": (count, n)})
+    return count

@@ -1,0 +1,91 @@
+"""Fills in the template. Every labeling's picture is made here, so the page does no mathematics."""
+
+import base64
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+
+from families.base import Family
+from families.points import Points, name_of
+from families.verdicts import Impossible, Realized, Verdict, assignment
+from shatter.evidence.report import Report
+from shatter.view.exports import as_html
+from shatter.view.geometry import Window
+from shatter.view.pictures.figures import rendered
+from shatter.view.registry import answer, table
+from shatter.view.text import headline, reasons
+
+_SIDE = 400
+
+
+def page(report: Report) -> str:
+    loader = jinja2.PackageLoader(__package__, "")
+    template = jinja2.Environment(loader=loader, autoescape=True).get_template("report.html")
+    vc, family = report.vc, report.family
+    curve = rendered(report.growth, "svg").decode()
+    certificate = json.dumps(vc.to_dict()).encode()
+    return template.render(
+        name=family.definition()["name"],
+        description=family.describe(),
+        headline=headline(vc),
+        reasons=reasons(vc),
+        is_whole_witness=len(report.shattered) == len(vc.witness.points),
+        shattered=_board(family, report.shattered, report.on_shattered),
+        larger=_board(family, report.larger, report.on_larger),
+        growth=as_html(table(report.growth)),
+        curve=curve[curve.index("<svg") :],
+        sauer=report.sauer
+        and {"verdict": next(answer(report.sauer)), "table": as_html(table(report.sauer))},
+        bounds=report.bounds,
+        bounds_table=as_html(table(report.bounds)),
+        certificate=base64.b64encode(certificate).decode(),
+    )
+
+
+def _board(
+    family: Family, points: Points, verdicts: Mapping[str, Verdict]
+) -> dict[str, Any] | None:
+    if not points:
+        return None
+    window = Window.around(family, points)
+    places = [window.place(point) for point in points] if window else []
+    # Points that would hide each other become a row of buttons.
+    if any(abs(complex(*a) - complex(*b)) < 0.06 for i, a in enumerate(places) for b in places[:i]):
+        window = None
+    missing = [labels for labels, verdict in verdicts.items() if isinstance(verdict, Impossible)]
+    return {
+        "kind": "row" if window is None else "line" if window.is_line else "plane",
+        "points": [
+            {
+                "name": name_of(point),
+                "place": window and [round(100 * x, 2) for x in window.place(point)],
+            }
+            for point in points
+        ],
+        "outcomes": {labels: _outcome(window, verdict) for labels, verdict in verdicts.items()},
+        "missing": missing,
+        "first": missing[0] if missing else ("10" * len(points))[: len(points)],
+    }
+
+
+def _outcome(window: Window | None, verdict: Verdict) -> dict[str, str]:
+    if not isinstance(verdict, Realized):
+        return {"verdict": type(verdict).__name__, "why": verdict.reason, "path": ""}
+    path = ""
+    if window and window.is_line:
+        stretches = window.stretches(verdict.parameters)
+        path = "".join(f"M{_SIDE * a:.1f} 50H{_SIDE * b + 0.1:.1f}" for a, b in stretches)
+    elif window:
+        rings = window.outlines(verdict.parameters)
+        path = "".join(
+            "M" + " ".join(f"{_SIDE * x:.1f},{_SIDE * (1 - y):.1f}" for x, y in ring) + "Z"
+            for ring in rings
+        )
+    why = assignment(verdict.parameters)
+    return {
+        "verdict": "Realized",
+        "why": why if len(why) <= 600 else why[:600] + "...",
+        "path": path,
+    }

@@ -1,0 +1,232 @@
+"""Curves and bars."""
+
+from itertools import cycle, groupby
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter
+
+from families.errors import InputError
+from shatter.evidence.learning import (
+    GeneralizationBounds,
+    RiskMinimization,
+    SampleSizes,
+    Simulation,
+)
+from shatter.evidence.results import Growth
+from shatter.evidence.timings import Benchmark
+from shatter.view.pictures.style import BLUE, GREY, ORANGE, PALE, RED, Picture, picture, plain
+
+_BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+
+
+@picture.register
+def _(result: Growth) -> Picture:
+    def draw(ax: Any) -> None:
+        rows, ns = result.rows, [row.n for row in result.rows]
+        ax.plot(ns, [2.0**n for n in ns], color=GREY, linestyle=":", label="$2^n$")
+        if rows[0].sauer is not None:
+            label = f"Sauer's bound, d = {result.vc.upper}"
+            ax.plot(
+                ns,
+                [float(row.sauer or 0) for row in rows],
+                color=ORANGE,
+                linestyle="--",
+                label=label,
+            )
+        exact = [float(row.lower) if row.exact else np.nan for row in rows]
+        ax.plot(
+            ns,
+            exact,
+            color=BLUE,
+            marker="o" if len(rows) <= 60 else "",
+            markersize=4,
+            label="$S(n)$",
+        )
+        if unsettled := [
+            (row.n, float(row.lower), float(row.upper - row.lower)) for row in rows if not row.exact
+        ]:
+            at, low, reach = zip(*unsettled)
+            ax.errorbar(
+                at,
+                low,
+                ([0] * len(at), reach),
+                fmt="none",
+                color=BLUE,
+                capsize=3,
+                label="$S(n)$, open: its range",
+            )
+        if result.break_point and result.break_point <= ns[-1]:
+            ax.axvline(
+                result.break_point,
+                color=RED,
+                linewidth=0.8,
+                linestyle="-.",
+                label=f"break point, n = {result.break_point}",
+            )
+        ax.set(yscale="log", xlabel="points, n", ylabel="labelings")
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.yaxis.set_minor_formatter(NullFormatter())
+        ax.legend(loc="upper left")
+
+    return Picture((5, 3.4), f"Growth function of {result.family.definition()['name']}", draw)
+
+
+def _bars(ax: Any, values: dict[str, float], best: str | None) -> None:
+    bars = ax.barh(
+        list(values),
+        list(values.values()),
+        color=[BLUE if name == best else PALE for name in values],
+        edgecolor=BLUE,
+        linewidth=0.6,
+    )
+    ax.bar_label(
+        bars,
+        [f"{value:.3g}" + "  tightest" * (name == best) for name, value in values.items()],
+        padding=3,
+    )
+    ax.invert_yaxis()
+    ax.margins(x=0.15)
+
+
+@picture.register
+def _(result: GeneralizationBounds) -> Picture:
+    values = {name: row.value for name, row in result.bounds.items() if row.value is not None}
+
+    def draw(ax: Any) -> None:
+        _bars(ax, values, result.tightest)
+        ax.set_xlabel("bound on the risk")
+        if max(values.values()) >= 1:
+            ax.axvline(
+                1, color=RED, linestyle="--", linewidth=0.8, label="vacuous from here", zorder=0
+            )
+            ax.legend(**_BESIDE)
+
+    title = f"n = {result.n:,}, δ = {result.delta:g}, training error {result.train_error:g}"
+    return Picture((5.5, 1 + 0.3 * len(values)), title, draw)
+
+
+@picture.register
+def _(result: SampleSizes) -> Picture:
+    values = {name: float(n) for name, n in result.samples.items() if n is not None}
+
+    def draw(ax: Any) -> None:
+        ax.set(xscale="log", xlabel="samples that suffice")
+        _bars(ax, values, None)
+
+    return Picture(
+        (5.5, 1 + 0.3 * len(values)), f"ε = {result.epsilon:g}, δ = {result.delta:g}", draw
+    )
+
+
+@picture.register
+def _(result: Simulation) -> Picture:
+    def draw(ax: Any) -> None:
+        ax.set_axis_off()
+        rates, curve = ax.inset_axes((0, 0, 0.44, 1)), ax.inset_axes((0.58, 0, 0.42, 1))
+        for row, failures in enumerate(result.bounds.values()):
+            rate, (low, high) = failures.failure_rate, failures.trained.interval
+            colour, marker = (RED, "X") if failures.refuted else (BLUE, "o")
+            rates.errorbar(
+                rate,
+                row,
+                xerr=[[rate - low], [high - rate]],
+                color=colour,
+                marker=marker,
+                capsize=2,
+                markersize=5,
+            )
+        rates.set_yticks(
+            range(len(result.bounds)),
+            [name + " (refuted)" * f.refuted for name, f in result.bounds.items()],
+        )
+        rates.axvline(
+            result.delta, color=GREY, linestyle="--", linewidth=0.8, label=f"δ = {result.delta:g}"
+        )
+        rates.invert_yaxis()
+        rates.xaxis.set_major_formatter(PercentFormatter(1))
+        rates.set_xlabel(f"failure rate, with its {result.confidence:.0%} interval")
+        rates.legend(loc="center right")
+        ns = [point.n for point in result.curve]
+        curve.plot(ns, [p.risk for p in result.curve], color=BLUE, marker="o", label="true risk")
+        curve.plot(
+            ns,
+            [p.train_error for p in result.curve],
+            color=ORANGE,
+            marker="s",
+            linestyle="--",
+            label="training error",
+        )
+        curve.axhline(
+            result.bayes_risk + result.approximation_error,
+            color=GREY,
+            linestyle=":",
+            label="best in the class",
+        )
+        curve.set(xscale="log", xlabel="sample size", ylabel="mean over the trials")
+        curve.set_xticks(ns, map(str, ns))
+        curve.minorticks_off()
+        curve.legend()
+
+    name = result.family.definition()["name"]
+    return Picture((8.5, 3.4), f"{name}: {result.trials:,} samples of size {result.n:,}", draw)
+
+
+@picture.register
+def _(result: RiskMinimization) -> Picture:
+    rows = [row for row in result.rows if row.total is not None]
+    if not rows:
+        raise InputError("no class has both an error and a penalty, so there is nothing to draw")
+
+    def draw(ax: Any) -> None:
+        errors, places = [row.train_error for row in rows], range(len(rows))
+        ax.barh(places, errors, color=BLUE, label="training error")
+        bars = ax.barh(
+            places,
+            [row.penalty for row in rows],
+            left=errors,
+            color="white",
+            edgecolor=ORANGE,
+            hatch="///",
+            label="penalty",
+        )
+        ax.bar_label(
+            bars,
+            [
+                "≤ " * (not r.exact) + f"{r.total:.3f}" + "  chosen" * (r is result.best)
+                for r in rows
+            ],
+            padding=3,
+        )
+        ax.set_yticks(places, [plain(row.name) for row in rows])
+        ax.set(xlabel="bound on the true risk", xlim=(0, 1.3 * max(row.total or 0 for row in rows)))
+        ax.invert_yaxis()
+        ax.legend(**_BESIDE)
+
+    return Picture(
+        (5.5, 1 + 0.4 * len(rows)), f"Structural risk minimization on {result.n:,} points", draw
+    )
+
+
+@picture.register
+def _(result: Benchmark) -> Picture:
+    styles = {"enumerator": ("-", "o"), "oracle": ("--", "s"), "python": (":", "^")}
+
+    def draw(ax: Any) -> None:
+        colours = cycle((BLUE, ORANGE, "#009E73", "#CC79A7", "black"))
+        for (name, group), colour in zip(groupby(result.rows, lambda row: row.family), colours):
+            rows = list(group)
+            for route, (style, marker) in styles.items():
+                if own := [(row.points, row.rate) for row in rows if row.route == route]:
+                    ax.plot(
+                        *zip(*own),
+                        color=colour,
+                        linestyle=style,
+                        marker=marker,
+                        markersize=4,
+                        label=f"{plain(name, 28)}, {route}",
+                    )
+        ax.set(xscale="log", yscale="log", xlabel="points", ylabel="labelings a second")
+        ax.legend(**_BESIDE)
+
+    return Picture((5.5, 3.8), str(result.machine["processor"]), draw)

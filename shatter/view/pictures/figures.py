@@ -1,0 +1,44 @@
+"""A result's picture, on the caller's axes or as a file's content."""
+
+import io
+import warnings
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from shatter.evidence.results import Answer
+from shatter.view.pictures import charts, labelings  # noqa: F401 (importing registers their results)
+from shatter.view.pictures.style import SETTINGS, Picture, heading, picture
+
+_UNDATED: dict[str, Any] = {
+    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
+
+
+def _draw(shown: Picture, ax: Any) -> Any:
+    shown.draw(ax)
+    ax.set_title(heading(shown.title, shown.inches[0]), fontsize=10, pad=10)
+    return ax
+
+
+def plot(result: Answer, ax: Any) -> Any:
+    shown = picture(result)
+    with matplotlib.rc_context(SETTINGS):
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.figure(figsize=shown.inches).add_subplot()
+        return _draw(shown, ax)
+
+
+def rendered(result: Answer, kind: str) -> bytes:
+    shown, content = picture(result), io.BytesIO()
+    # A name in a script that the font lacks is drawn as a box, which is no reason to complain.
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings(action="ignore"):
+        figure = Figure(figsize=shown.inches)
+        _draw(shown, figure.add_subplot())
+        figure.savefig(content, format=kind, dpi=200, bbox_inches="tight", metadata=_UNDATED[kind])
+    return content.getvalue()

@@ -1,0 +1,45 @@
+"""What the pictures share. Labels differ by shape as well as colour."""
+
+import textwrap
+from collections.abc import Callable
+from functools import singledispatch
+from typing import Any, NamedTuple
+
+from families.errors import InputError
+from shatter.evidence.results import Answer
+
+BLUE, ORANGE, RED, GREY, PALE = "#0072B2", "#D98200", "#B3261E", "#6B6B6B", "#CFE5F5"
+MARKS: dict[str, dict[str, Any]] = {
+    "1": {"marker": "o", "markerfacecolor": BLUE, "markeredgecolor": BLUE},
+    "0": {"marker": "s", "markerfacecolor": "white", "markeredgecolor": ORANGE},
+}
+SETTINGS: Any = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "shatter",
+}
+
+
+class Picture(NamedTuple):
+    inches: tuple[float, float]
+    title: str
+    draw: Callable[[Any], None]  # on one matplotlib Axes
+
+
+@singledispatch
+def picture(result: Answer) -> Picture:
+    raise InputError(f"the answer of {result.question} has no picture; leave out --plot")
+
+
+def plain(text: str, width: int = 40) -> str:
+    """A user's text, short, with nothing that matplotlib would read as mathematics."""
+    return (text if len(text) <= width else text[: width - 1] + "…").replace("$", r"\$")
+
+
+def heading(text: str, inches: float) -> str:
+    return "\n".join(
+        textwrap.fill(plain(line, 200), int(12 * inches)) for line in text.splitlines()
+    )
