@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/installed .venv/kernels-current
 KERNELS := $(shell grep -rl --include='*.py' kernels.compiler families shatter) families/kernels/compiler.py
 
-.PHONY: demo test check bench
+.PHONY: demo test check bench wheel
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/tour.sh
@@ -23,10 +23,15 @@ bench: $(READY)
 	$(BIN)/python bench/searches.py $(GRAPHS)
 	$(BIN)/python bench/scaling.py
 	$(BIN)/python bench/learning.py
+	$(BIN)/python bench/reading.py
+
+# Build the wheel, install it somewhere fresh, and use it away from the checkout.
+wheel:
+	PYTHON=$(PYTHON) sh tests/install.sh
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@
 
 # numba's cache does not notice an edit to a function that a kernel calls from another file.

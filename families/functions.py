@@ -10,6 +10,7 @@ from families.names import Names
 from families.points import Point, Points, vectors
 from families.spaces import Reals, Space
 from families.verdicts import Parameters
+from families.wording import counted
 
 
 def hypothesis_class(
@@ -90,8 +91,8 @@ class Function(Family):
 
     def describe(self) -> str:
         size = self.size
-        kind = "a black box, which is sampled" if size is None else f"{size:,} members"
-        names = ", ".join(self.parameter_space or ())
+        kind = "a black box, which is sampled" if size is None else counted(size, "member")
+        names = ", ".join(self.parameter_space or ()) or "none"
         return f"the Python function {self.name}, with parameters {names}: {kind}"
 
     def definition(self) -> dict[str, Any]:

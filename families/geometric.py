@@ -7,7 +7,7 @@ from itertools import groupby
 
 from families.base import Construction, Fact
 from families.formula.family import FormulaBuiltin
-from families.points import LazyPoints, moment_curve, spike
+from families.points import LazyPoints, spike
 from families.rationals import Vector, binomial_sum
 from families.verdicts import Parameters
 
@@ -146,9 +146,11 @@ class Polygons(FormulaBuiltin):
         return 2 * self.k + 1
 
     def construction(self, n: int) -> Construction:
+        middle = (n + 1) // 2
+
         def chord(first: int, last: int, side: int) -> Vector:
-            low, high = first - Fraction(1, 2), last + Fraction(1, 2)
-            return -side * (first + last), side, side * low * high
+            low, high = first - middle - Fraction(1, 2), last - middle + Fraction(1, 2)
+            return -side * (low + high), side, side * low * high
 
         def parameters(labels: str) -> Parameters:
             runs = [
@@ -163,7 +165,9 @@ class Polygons(FormulaBuiltin):
             return {f"{c}{i}": x for i, side in enumerate(sides, 1) for c, x in zip("abc", side)}
 
         return Construction(
-            moment_curve(n, 2), "on a parabola, a chord cuts off each run of 0s", parameters
+            tuple((t, t * t) for t in range(1 - middle, n + 1 - middle)),
+            "on a parabola, a chord cuts off each run of 0s",
+            parameters,
         )
 
     def cited_vc(self) -> Fact:

@@ -8,8 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from families.errors import InputError
+from families.errors import InputError, LimitError
 from families.rationals import Rational, rational
+
+_MAX_RANGE = 10**15
 
 
 @dataclass(frozen=True)
@@ -55,5 +57,7 @@ def draw(space: Space, rng: np.random.Generator) -> Any:
 
 def finite_size(spaces: Sequence[Space]) -> int | None:
     """The size of the product of the spaces; None if one is infinite."""
+    if any(isinstance(space, range) and space[_MAX_RANGE:] for space in spaces):
+        raise LimitError("a range is past the limit of 10^15 values; narrow it, or use Reals")
     sizes = [len(space) for space in spaces if not isinstance(space, Reals)]
     return math.prod(sizes) if len(sizes) == len(spaces) else None

@@ -89,7 +89,10 @@ class Stumps(Builtin):
         ]
 
     def growth_theorems(self, n: int) -> Iterable[Fact]:
-        most = sum(min(2 * self.dimension, math.comb(n, size)) for size in range(n + 1))
+        cut = 2 * self.dimension
+        most = (
+            2 + cut * (n - 1) if n >= cut else sum(min(cut, math.comb(n, k)) for k in range(n + 1))
+        )
         return [Fact(most, "an axis cuts off 2 sets of each size")]
 
 

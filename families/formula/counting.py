@@ -27,7 +27,7 @@ class Counting:
     """The theorems that apply to one formula."""
 
     def __init__(self, statement: Statement, body: Logic | None, where: Logic | None) -> None:
-        self._statement, self._body, self._where = statement, body, where
+        self._body, self._where, self._warren = body, where, _warren(statement)
         parts = list(dict.fromkeys(leaves(body))) if body else []
         self._liftings = [
             Lifting(p) for p in parts if isinstance(p, Atom) and p.on_parameters and p.on_points
@@ -57,8 +57,11 @@ class Counting:
     def growth_bounds(self) -> Iterator[tuple[Callable[[int], int], str]]:
         if self._body is not None:
             yield self._product, self._composition()
-        if warren := _warren(self._statement):
-            yield warren, "the number of sign patterns of polynomials (Warren; Goldberg and Jerrum)"
+        if self._warren:
+            yield (
+                self._warren,
+                "the number of sign patterns of polynomials (Warren; Goldberg and Jerrum)",
+            )
 
     def _product(self, n: int) -> int:
         counts = (lifting.most_labelings(n, self._where) for lifting in self._liftings)

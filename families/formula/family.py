@@ -30,6 +30,7 @@ from families.reals import Real
 from families.verdicts import Parameters, Realized, Undecided, Verdict
 
 MAX_TABULATED_CELLS = 2**28
+_MAX_FILTERED_POINTS = 2**17
 _FEW_CELLS, _MAX_PYTHON_CELLS = 20_000, 2**22
 
 
@@ -95,7 +96,8 @@ class FormulaClass(Family):
     @cached_property
     def _domain(self) -> Points | None:
         statement = self.statement
-        if (statement.points() or MAX_POINTS + 1) > MAX_POINTS:
+        most = MAX_POINTS if statement.on_coordinates == TRUE else _MAX_FILTERED_POINTS
+        if (statement.points() or math.inf) > most:
             return None
         everything = assignments(statement, statement.coordinates)
         return tuple(

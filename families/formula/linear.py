@@ -84,7 +84,9 @@ class LinearView:
 
         def explain(labels: str, multipliers: Mapping[int, Rational]) -> str:
             where = " ".join(show(points[i]) for i in list(multipliers)[:10])
-            return f"a positive combination of the inequalities at {where} is absurd (Farkas)"
+            return (
+                f"a positive combination of the inequalities at {where} is a contradiction (Farkas)"
+            )
 
         strict = (self._lifting.atom.relation == "<") != self._negated
         return LinearModel(vectors, decode, explain, strict, affine=bool(self._lifting.fixed))

@@ -44,7 +44,12 @@ class NumericSearch:
     def __init__(self, statement: Statement) -> None:
         self.statement, self.tape = statement, compile_tape(statement)
         parts = (statement.body, statement.on_parameters, statement.on_coordinates)
-        found = {n.value for part in parts for n in part.walk() if n.op == "number"}
+        nodes = [node for part in parts for node in part.walk()]
+        odd = {
+            a.value for n in nodes if n.op != "^" or n.value % 2 for a in n.args if a.op == "name"
+        }
+        self._even = [p not in odd and p not in statement.ranges for p in statement.parameters]
+        found = {n.value for n in nodes if n.op == "number"}
         self._constants = sorted(c for c in found | {1} if 10**-140 < abs(c) < 10**140)[:12]
         sizes = {abs(c) for c in self._constants}
         gaps = {abs(a - b) for a, b in combinations(self._constants, 2) if abs(a - b) * 4 < abs(a)}
@@ -52,6 +57,12 @@ class NumericSearch:
         lengths = sizes | gaps | roots
         self._lengths = sorted(
             lengths | {1 / Fraction(x) for x in lengths}, key=lambda x: (x != 1, x)
+        )
+
+    def short(self, values: Any) -> Iterator[dict[str, Rational]]:
+        """Roundings of the parameters. One that only appears squared is made positive."""
+        return roundings(
+            self.statement.parameters, np.where(self._even, abs(values), values).tolist()
         )
 
     def scales(self, points: Any) -> Any:
@@ -74,7 +85,7 @@ class NumericSearch:
             arguments = self.tape, self.scales(floats), floats, wanted, seed, _FIT_BUDGET
             found, values = runner.call(kernel("annealing").fit, *arguments)
             if found:
-                yield from roundings(self.statement.parameters, values.tolist())
+                yield from self.short(values)
 
     def start(self, n: int, number: int) -> tuple[Any, int, list[Rational], list[Rational]]:
         """Lattice points, their reach, an origin and units: plain shapes first, then at random."""
@@ -125,7 +136,7 @@ class _Annealing(Job[Proposal]):
         return ((number,) for number in range(first, 2 * first + _STEPS))
 
     def step(self, cursor: Cursor) -> Step[Proposal]:
-        search, names = self.search, self.search.statement.parameters
+        search = self.search
         lattice, reach, origin, units = search.start(self.n, cursor[0])
         frame = np.array([origin, units], float)
         scales = search.scales(frame[0] + frame[1] * reach)
@@ -140,7 +151,7 @@ class _Annealing(Job[Proposal]):
 
         def candidates(labels: str) -> Iterator[dict[str, Rational]]:
             code = int(labels[::-1], 2)
-            return roundings(names, table[code].tolist()) if found[code] else iter(())
+            return search.short(table[code]) if found[code] else iter(())
 
         return Step(
             Proposal(points, int(found.sum()), candidates), share=1 / (_STEPS << self.attempt)

@@ -223,7 +223,7 @@ class _Group(NamedTuple):
         size = n * len(self.features)
         if first and size == n:
             return 2 ** (n - 1) if self.ties_matter else 1
-        return math.factorial(size) * (math.ceil(1.45**size) if self.ties_matter else 1)
+        return math.factorial(size) * (3**size // 2**size if self.ties_matter else 1)  # at least
 
     def orders(self, n: int, first: bool) -> Iterator[Sequence[int]]:
         """The points have no order of their own, so the very first feature is taken as sorted."""

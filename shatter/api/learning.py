@@ -145,8 +145,10 @@ def _weights(given: Any, count: int) -> list[Rational]:
     weights = read_weights(Path(given)) if is_file else [rational(weight) for weight in given]
     if len(weights) != count:
         raise InputError(f"{len(weights)} weights were given for {count} points; give one for each")
-    if min(weights) < 0 or not any(weights):
-        raise InputError(f"the least weight is {min(weights)}; give none below 0, and one above")
+    if min(weights) < 0:
+        raise InputError(f"a weight is {min(weights)}; give none below 0")
+    if not any(weights):
+        raise InputError("every weight is 0; give some point a positive one")
     return weights
 
 

@@ -115,6 +115,7 @@ class Checker:
             self.growth_from_below(row, before["lower"], vc)
             known = [2**n, row["sauer"], family.size, 2 * before["upper"]]
             known += [fact.value for fact in family.growth_theorems(n)]
+            require(lower <= min(filter(None, known)), f"S({n}) >= {lower}")
             if upper >= min(filter(None, known)):
                 self.checked.append(f"S({n}) <= {upper}, from the VC dimension or a theorem")
             else:
@@ -178,9 +179,11 @@ class Checker:
             return family.construction(size).points
         points = self.points(witness["points"])
         found = self.hypotheses(points, witness["hypotheses"])
-        if found == 2 ** len(points) or not points:
+        if not points:
+            return points
+        if found == 2 ** len(points):
             self.checked.append(
-                f"{len(points)} points are shattered: all {found} labelings evaluated"
+                f"a shattered set of {len(points)}: all {found} labelings evaluated"
             )
             return points
         own = (
@@ -210,7 +213,11 @@ class Checker:
             require(not any(family.gives(member, points, labels) for member in members), claim)
             self.checked.append(f"{claim}: every member evaluated")
         else:
-            require(family.fit(points, labels) is None, claim)
+            require(
+                family.fit(points, labels) is None and not family.construction_on(points), claim
+            )
+            linear = isinstance(family.constraints(points), LinearModel)
+            require(not linear, "the proof has the multipliers that a linear class always gives")
             self.trusted.append(f"{claim} ({proof['basis']})")
 
     def farkas(self, points: Points, labels: str, proof: Json) -> bool:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import numbers
 import os
 import time
 from collections import Counter, deque
@@ -51,18 +52,19 @@ class Run:
         executor: Any = None,
         checkpoint: str | os.PathLike[str] | None = None,
     ) -> None:
-        if workers is not None and not 1 <= workers <= WINDOW:
+        if workers is not None and workers not in range(1, WINDOW + 1):
             raise InputError(f"workers cannot be {workers}; give a number from 1 to {WINDOW}")
-        if time_limit is not None and not time_limit > 0:
+        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit > 0):
             raise InputError(f"the time limit cannot be {time_limit}; give a number of seconds")
-        if isinstance(rng, int) and rng < 0:
-            raise InputError(f"the seed cannot be {rng}; give a whole number from 0 up")
-        self.workers = workers or min(_usable_cores(), WINDOW)
-        self.rng = np.random.default_rng(0 if rng is None else rng)
+        self.workers = int(workers or 0) or min(_usable_cores(), WINDOW)
+        try:
+            self.rng = np.random.default_rng(0 if rng is None else rng)
+        except (TypeError, ValueError):
+            raise InputError(f"the seed cannot be {rng!r}; give a whole number from 0 up") from None
         self.stopped: Stop | None = None
         self._started = time.monotonic()
         self._limit_given = time_limit is not None
-        self._deadline = self._started + (math.inf if time_limit is None else time_limit)
+        self._deadline = self._started + (math.inf if time_limit is None else min(time_limit, 1e12))
         self._turn_ends = math.inf
         self._ahead = min(
             4 * self.workers, self.workers + 16

@@ -127,6 +127,7 @@ def _from_dimension(row: _Row, vc: VCDimension, d: int | None) -> None:
 def _from_family(family: Family, rows: list[_Row], run: Run, citations: bool) -> None:
     cited = {row.n: family.cited_growth(row.n) if citations else None for row in rows}
     for row in rows:
+        run.check()
         for fact in family.growth_theorems(row.n):
             row.at_most(fact.value, "theorem")
         row.at_most(family.size or row.upper, "theorem")

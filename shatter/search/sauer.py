@@ -1,10 +1,11 @@
 """Sauer's lemma, checked by counting both sides."""
 
 import math
+import numbers
 from typing import Any
 
 from families.base import Family
-from families.errors import LimitError
+from families.errors import InputError, LimitError
 from families.points import Points
 from families.rationals import binomial_sum
 from shatter.evidence.results import SauerCheck, Shift
@@ -19,7 +20,11 @@ def sauer_bound(d: int, n: int) -> int:
     >>> sauer_bound(3, 9)
     130
     """
-    return binomial_sum(d, n)
+    if not all(isinstance(x, numbers.Integral) and x >= 0 for x in (d, n)):
+        raise InputError(
+            f"Sauer's bound cannot take d = {d}, n = {n}; give whole numbers from 0 up"
+        )
+    return binomial_sum(int(d), int(n))
 
 
 def polynomial_bound(d: int, n: int) -> float | None:

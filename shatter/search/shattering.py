@@ -18,7 +18,7 @@ from shatter.runtime.run import OutOfTime, Run
 # A construction on more points than this is checked on a sample, and not listed.
 MAX_LISTED_POINTS = 12
 _SAMPLED_LABELINGS = 16
-_SAMPLED_COORDINATES = 2**18
+_SAMPLED_POINTS, _SAMPLED_COORDINATES = 32, 2**18
 _STOPPED = Undecided("the work was stopped first")
 
 
@@ -146,11 +146,12 @@ def constructed_witness(family: Family, construction: Construction, run: Run) ->
         draws = run.rng.integers(0, 2, (_SAMPLED_LABELINGS, n))
         patterns = ["".join(map(str, draw)) for draw in draws.tolist()]
         places = run.rng.permutation(n)[
-            : _SAMPLED_COORDINATES // max(n, family.dimension or 1)
+            : min(_SAMPLED_POINTS, _SAMPLED_COORDINATES // max(n, family.dimension or 1))
         ].tolist()
     sample = [points[i] for i in places]
     hypotheses = []
     for labels in patterns:
+        run.check()
         parameters = construction.parameters(labels)
         wanted = "".join(labels[i] for i in places)
         if not family.gives(parameters, sample, wanted):

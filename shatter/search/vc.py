@@ -3,10 +3,13 @@
 import dataclasses
 import itertools
 import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
 
 from families.base import Family
-from families.errors import LimitError
-from families.points import Points
+from families.errors import InputError, LimitError
+from families.points import Point, Points
 from families.rationals import binomial_sum
 from shatter.evidence.results import VCDimension
 from shatter.evidence.witnesses import Obstruction
@@ -31,7 +34,8 @@ _MAX_EXAMINED_POINTS = 8
 def vc_dimension(family: Family, among: Points | None, run: Run, citations: bool) -> VCDimension:
     """Bounds on the VC dimension, on the whole domain or `among` the given points."""
     if among is None and family.constructible == math.inf:
-        return _infinite(family, run)
+        with run.grace():
+            return _infinite(family, run)
     bounds = Bounds(family, among, run)
     with run.until_stopped():
         if among is not None:
@@ -167,8 +171,28 @@ def _tabulate(bounds: Bounds, points: Points) -> None:
 
 def one_more(family: Family, among: Points | None, shattered: Points) -> Points:
     """The points and another one; or nothing, if no other is at hand."""
-    pool = among or family.domain() or next(plain_configurations(family, len(shattered) + 2), ())
+    pool = among or family.domain() or _beside(family, shattered)
     return next(((*shattered, point) for point in pool if point not in shattered), ())
+
+
+def _beside(family: Family, points: Points) -> Iterator[Point]:
+    """Points of the domain, first those on the scale of the given ones."""
+    nearby: list[Point] = []
+    if len(points) > 1 and family.dimension == 1:
+        *_, (before,), (last,) = sorted(points)
+        nearby = [(2 * last - before,)]
+    elif len(points) > 1 and family.dimension == 2:
+        marks = [
+            (max(axis), Fraction(min(axis) + max(axis), 2), min(axis)) for axis in zip(*points)
+        ]
+        nearby = sorted(
+            itertools.product(*marks),
+            key=lambda new: -min((new[0] - x) ** 2 + (new[1] - y) ** 2 for x, y in points),
+        )
+    for point in nearby:
+        with suppress(InputError):
+            yield from family.accept([point])
+    yield from next(plain_configurations(family, len(points) + 2), ())
 
 
 def _example(bounds: Bounds) -> Obstruction | None:

@@ -8,7 +8,7 @@ from typing import Any
 from families.base import Family
 from families.errors import InputError, LimitError
 from families.formula.evaluation import Undefined, holds, value_of
-from families.formula.tree import TRUE, Node, Statement, name, number
+from families.formula.tree import RELATIONS, TRUE, Node, Statement, name, number
 from families.points import Points
 from families.rationals import binomial_sum
 from families.reals import UndecidedSign
@@ -26,7 +26,7 @@ QUANTITIES = (*MEASURES, "points")
 MAX_INSTANCES = 100_000
 _MAX_CASES = 20_000
 _MAX_ARGUMENT = 10_000
-_BEYOND_ANY_CLAIM = 10**100
+_INFINITE = ("inf", "inf")
 
 # Bounds on a whole number. The upper one is None if there is none.
 Range = tuple[Any, Any]
@@ -86,6 +86,10 @@ def _called(node: Node, values: Mapping[str, int]) -> Node:
 
 def verdict(tree: Node, ranges: Mapping[str, Range], run: Run) -> bool | None:
     """Whether the claim holds for all the values that the bounds allow, for none, or neither."""
+    if ranges.get("vc") == _INFINITE:
+        tree, ranges = _without_infinity(tree), {k: r for k, r in ranges.items() if k != "vc"}
+        if "vc" in tree.names:
+            return None  # there is no arithmetic with an infinite dimension
     spans = [
         range(low, high + 1) if high is not None and high - low < _MAX_CASES else None
         for low, high in ranges.values()
@@ -98,6 +102,17 @@ def verdict(tree: Node, ranges: Mapping[str, Range], run: Run) -> bool | None:
     except UndecidedSign:
         return None
     return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def _without_infinity(node: Node) -> Node:
+    """Settle each comparison of an infinite `vc` on its own with something finite."""
+    if node.op not in RELATIONS:
+        return Node(node.op, tuple(map(_without_infinity, node.args)), node.value)
+    for side, other in (node.args, node.args[::-1]):
+        if side == name("vc") and "vc" not in other.names:
+            above = Node("+", (other, number(1)))
+            return Node(node.op, tuple(above if arg is side else arg for arg in node.args))
+    return node
 
 
 def _verdict_by_solver(tree: Node, ranges: Mapping[str, Range], run: Run) -> bool | None:
@@ -135,7 +150,7 @@ def measure(
     answers: list[Result] = []
     if "vc" in wanted:
         vc = vc_dimension(family, points, run, citations)
-        ranges["vc"] = (_BEYOND_ANY_CLAIM, None) if vc.lower == math.inf else (vc.lower, vc.upper)
+        ranges["vc"] = _INFINITE if vc.lower == math.inf else (vc.lower, vc.upper)
         answers.append(vc)
     if sizes:
         growth = growth_function(family, max(sizes.values()), points, run, citations)
@@ -183,11 +198,8 @@ def sweep(
                 ranges, answers = measure(
                     family, points, tree.names, growth_sizes(tree), citations, part
                 )
-            shown = {
-                k: ("inf", "inf") if r[0] == _BEYOND_ANY_CLAIM else r for k, r in ranges.items()
-            }
             with run.grace():
-                rows.append(ConjectureRow(variables, spec, shown, verdict(tree, ranges, run)))
+                rows.append(ConjectureRow(variables, spec, ranges, verdict(tree, ranges, run)))
             if rows[-1].holds is False:
                 evidence = answers
                 break

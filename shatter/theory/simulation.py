@@ -180,7 +180,7 @@ def _limits(setting: Setting, custom: Node | None) -> dict[str, Callable[[int], 
             raise InputError(
                 f"the bound is undefined at n = {setting.n}, d = {capacity.vc}; check it"
             ) from None
-        exact = Fraction(float(gap) if isinstance(gap, Real) else gap)
+        exact = Fraction(min(max(float(gap), -2.0), 2.0) if isinstance(gap, Real) else gap)
         limits["custom"] = lambda errors: exact + Fraction(errors, setting.n)
     return limits
 

@@ -28,6 +28,8 @@ class Window:
             sides = [max(sides) or Fraction(2)] * len(sides)
         self._sides = [side * (1 + _MARGIN * (1 if self.is_line else 3)) for side in sides]
         self._lows = [(low + high - side) / 2 for low, high, side in zip(lows, highs, self._sides)]
+        self.extent = max(self._sides)
+        self._meshes: dict[int, Any] = {}
 
     @staticmethod
     def around(family: Family, points: Points) -> "Window | None":
@@ -41,6 +43,11 @@ class Window:
     def _ticks(self, count: int) -> list[list[Fraction]]:
         steps = [Fraction(i, count - 1) for i in range(count)]
         return [[low + side * step for step in steps] for low, side in zip(self._lows, self._sides)]
+
+    def mesh(self, count: int) -> Any:
+        if count not in self._meshes:
+            self._meshes[count] = np.meshgrid(*np.array(self._ticks(count), float))
+        return self._meshes[count]
 
     def _labels(self, parameters: Parameters, points: Points) -> str:
         """A class on finitely many points has no labels between them."""
@@ -64,9 +71,7 @@ class Window:
         from matplotlib.path import Path
 
         try:
-            field = self.family.depth_on(
-                parameters, np.meshgrid(*np.array(self._ticks(_FINE), float))
-            )
+            field = self.family.depth_on(parameters, self.mesh(_FINE))
         except OverflowError:
             return []
         if field is None:

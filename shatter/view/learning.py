@@ -217,7 +217,7 @@ def _(result: Dimensions) -> Iterator[str]:
 def _(result: Conjecture) -> Table:
     rows = [
         (
-            assignment(row.variables),
+            assignment(row.variables) if row.variables else "",
             row.name,
             ", ".join(f"{key} = {span(*ends)}" for key, ends in row.bounds.items()),
             {True: "holds", False: "FAILS", None: "undecided"}[row.holds],

@@ -106,3 +106,15 @@ def test_a_fold_of_a_black_box_is_never_impossible():
 def test_classes_on_different_points_cannot_be_joined():
     with pytest.raises(shatter.InputError, match="different points"):
         shatter.union("thresholds", families.Halfspaces(d=2))
+
+
+@pytest.mark.parametrize("options", [{"time_limit": "3"}, {"rng": "x"}, {"workers": 1.5}])
+def test_an_option_of_the_wrong_type_is_our_error(options):
+    with pytest.raises(shatter.InputError):
+        shatter.vc_dimension("thresholds", **options)
+
+
+def test_a_range_beyond_counting_is_refused():
+    seeded = hypothesis_class(parameters={"seed": range(2**64)}, points=range(3))(lambda p, x: True)
+    with pytest.raises(shatter.LimitError):
+        shatter.vc_dimension(seeded)

@@ -53,3 +53,10 @@ def test_a_closed_pipe_ends_it_quietly():
     line = f"'{SHATTER}' labelings thresholds --points 1..3000 | head -1"
     done = subprocess.run(line, shell=True, capture_output=True, text=True, check=True)
     assert done.stdout.startswith("thresholds") and "Error" not in done.stderr
+
+
+def test_version_completion_and_no_colour():
+    assert run("--version").stdout.startswith("shatter 0.")
+    offered = run(_SHATTER_COMPLETE="complete_bash", COMP_WORDS="shatter gro", COMP_CWORD="1")
+    assert offered.stdout.split() == ["growth"]
+    assert "\x1b" not in run("--help", NO_COLOR="1", FORCE_COLOR="1").stdout

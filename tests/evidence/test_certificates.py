@@ -70,6 +70,17 @@ def test_a_consistent_story_cannot_lower_a_theorems_bound():
     assert not shatter.verify(smaller | {"among": None, "upper_basis": "theorem"}).valid
 
 
+def test_a_row_cannot_claim_more_labelings_than_any_bound_allows():
+    forged = shatter.growth("a <= x <= b", 3).to_dict()
+    forged["rows"][2] |= {"lower": 100, "upper": 100, "hypotheses": None}
+    assert not shatter.verify(forged).valid
+
+
+def test_a_linear_class_is_not_impossible_on_trust():
+    forged = load("realize-farkas") | {"labels": "0001", "proof": {"basis": "exhaustive"}}
+    assert not shatter.verify(forged).valid
+
+
 def test_a_solvers_word_is_trusted_and_not_called_checked():
     result = shatter.verify(load("vc-solver"))
     assert any("z3" in claim for claim in result.trusted)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shatter
+from families.registry import BUILTINS
 from shatter.theory.balls import ln_sauer, working_precision
 
 
@@ -77,6 +78,11 @@ def test_the_directly_stated_sample_sizes():
 def test_a_class_uses_its_own_growth_function():
     row = shatter.bound("halfspaces:d=1", n=1000).bounds["growth"]
     assert row.inputs["ln S(2n)"] == pytest.approx(math.log(4000))
+
+
+@pytest.mark.parametrize("name", [name for name in BUILTINS if name != "sine"])
+def test_every_built_in_has_bounds_at_a_trillion_samples(name):
+    assert shatter.bound(name, n=10**12).bounds["growth"].value < 1e-4
 
 
 def test_without_an_upper_bound_there_is_no_vc_bound():

@@ -51,6 +51,15 @@ def test_the_classroom_shorthand_is_refuted_and_the_true_bounds_are_not():
     assert result.deviation.rate <= 2 * result.ghost_deviation.rate
 
 
+def test_a_bound_beyond_floats_never_fails():
+    assert (
+        shatter.simulate("thresholds", "1..3", n=1000, trials=5, bound="exp(n)")
+        .bounds["custom"]
+        .failure_rate
+        == 0
+    )
+
+
 def test_the_risk_splits_exactly_on_a_weighted_distribution():
     result = shatter.simulate(
         "thresholds", [1, 2, 3], n=5000, noise=0.1, trials=20, target="101", weights=[1, 2, 5]
@@ -127,7 +136,9 @@ def test_a_minimization_that_runs_out_of_time_says_so():
     [
         ("intervals:k={k}", "vc == 2*k and growth(2*k + 1) == sauer(vc, 2*k + 1)", True, None),
         ("halfspaces:d={k}", "vc == 2*k", False, {"k": 2}),
-        ("sine", "vc > 1000*k", True, None),
+        ("sine", "vc > 10^200*k", True, None),
+        ("sine", "vc == k", False, {"k": 1}),
+        ("sine", "vc < vc + k", None, None),
         ("conjunctions:n=10{k}", "vc == 100 + k", None, None),
         ("conjunctions:n=10{k}", "vc < 200", True, None),
         ("conjunctions:n={k}", "teaching <= 2", False, {"k": 2}),

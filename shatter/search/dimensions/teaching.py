@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from families.jobs import Integers
-from families.kernels.compiler import ONE, ZERO, bit, compiled, lowest_bit, popcount
+from families.kernels.compiler import ONE, ZERO, bit, compiled, inlined, lowest_bit, popcount
 from families.labelings import Packed, unpack
 from shatter.runtime.run import Run
 
@@ -34,7 +34,7 @@ def teaching_set(rows: Packed, member: int, others: Integers, most: int, run: Ru
 def rising_teaching_sets(
     rows: Packed, recursive: bool, run: Run
 ) -> Iterator[tuple[int, dict[int, Sample]]]:
-    """For k = 0, 1, ...: the members taught with at most k points, in order, until all are.
+    """For k = 0, 1, ...: members taught with at most k points, in order, until all can be.
 
     If `recursive`, a member need only be told from those that are not yet taught.
     """
@@ -49,7 +49,7 @@ def rising_teaching_sets(
             )
             if sample is None:
                 left.append(member)
-                stuck += 1
+                stuck += 1 if recursive else len(left)  # one failure is enough to need more
             else:
                 taught[member], stuck = sample, 0 if recursive else stuck
         yield most, taught
@@ -86,18 +86,26 @@ def _hitting_set(sets: Packed, chosen: Integers, budget: int) -> int:
         allowed[depth, w] &= ~bit(point)
         left = 0
         for i in range(sizes[depth]):
-            if not sets[unmet[i], w] & bit(point):
-                unmet[i], unmet[left], left = unmet[left], unmet[i], left + 1
+            row, back = unmet[np.uint64(i)], np.uint64(left)
+            unmet[np.uint64(i)], unmet[back] = unmet[back], row
+            left += sets[np.uint64(row), w] & bit(point) == ZERO
         for v in range(words):
             allowed[depth + 1, v] = allowed[depth, v]
         chosen[depth], sizes[depth + 1], depth, entering = point, left, depth + 1, True
     return _GAVE_UP
 
 
-@compiled
+@inlined
 def _options(sets: Packed, unmet: Integers, allowed: Packed, room: int, options: Any) -> None:
     """The points to try next: those of the smallest set or, for the last point, of every set."""
     smallest, least = 0, 2**62
+    if len(options) == 1 and room:
+        only = common = allowed[0]
+        for i in unmet:
+            common &= sets[i, 0]
+            least = min(least, popcount(sets[i, 0] & only) << 32 | i)
+        options[0] = common if room == 1 else only & sets[least & 0xFFFFFFFF, 0]
+        return
     for w in range(len(options)):
         options[w] = allowed[w] if room else ZERO
     for i in unmet[: len(unmet) if room else 0]:

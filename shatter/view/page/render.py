@@ -15,9 +15,11 @@ from shatter.view.exports import as_html
 from shatter.view.geometry import Window
 from shatter.view.pictures.figures import rendered
 from shatter.view.registry import answer, table
+from shatter.view.roomier import roomier
 from shatter.view.text import headline, reasons
 
 _SIDE = 400
+_MOST_IMPROVED_POINTS = 5
 
 
 def page(report: Report) -> str:
@@ -27,7 +29,7 @@ def page(report: Report) -> str:
     curve = rendered(report.growth, "svg").decode()
     certificate = json.dumps(vc.to_dict()).encode()
     return template.render(
-        name=family.definition()["name"],
+        name=family.short_name,
         description=family.describe(),
         headline=headline(vc),
         reasons=reasons(vc),
@@ -64,19 +66,25 @@ def _board(
             }
             for point in points
         ],
-        "outcomes": {labels: _outcome(window, verdict) for labels, verdict in verdicts.items()},
+        "outcomes": {
+            labels: _outcome(window, labels, verdict) for labels, verdict in verdicts.items()
+        },
         "missing": missing,
         "first": missing[0] if missing else ("10" * len(points))[: len(points)],
     }
 
 
-def _outcome(window: Window | None, verdict: Verdict) -> dict[str, str]:
+def _outcome(window: Window | None, labels: str, verdict: Verdict) -> dict[str, str]:
     if not isinstance(verdict, Realized):
         return {"verdict": type(verdict).__name__, "why": verdict.reason, "path": ""}
     path = ""
+    if window and len(labels) <= _MOST_IMPROVED_POINTS:
+        verdict = Realized(roomier(window, verdict.parameters, labels))
     if window and window.is_line:
         stretches = window.stretches(verdict.parameters)
-        path = "".join(f"M{_SIDE * a:.1f} 50H{_SIDE * b + 0.1:.1f}" for a, b in stretches)
+        path = "".join(
+            f"M{_SIDE * a:.1f} 31H{_SIDE * b:.1f}V69H{_SIDE * a:.1f}Z" for a, b in stretches
+        )
     elif window:
         rings = window.outlines(verdict.parameters)
         path = "".join(

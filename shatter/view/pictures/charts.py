@@ -32,6 +32,7 @@ def _(result: Growth) -> Picture:
                 [float(row.sauer or 0) for row in rows],
                 color=ORANGE,
                 linestyle="--",
+                zorder=3,
                 label=label,
             )
         exact = [float(row.lower) if row.exact else np.nan for row in rows]
@@ -67,9 +68,9 @@ def _(result: Growth) -> Picture:
         ax.set(yscale="log", xlabel="points, n", ylabel="labelings")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
         ax.yaxis.set_minor_formatter(NullFormatter())
-        ax.legend(loc="upper left")
+        ax.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="none")
 
-    return Picture((5, 3.4), f"Growth function of {result.family.definition()['name']}", draw)
+    return Picture((5, 3.4), f"Growth function of {result.family.short_name}", draw)
 
 
 def _bars(ax: Any, values: dict[str, float], best: str | None) -> None:
@@ -91,7 +92,12 @@ def _bars(ax: Any, values: dict[str, float], best: str | None) -> None:
 
 @picture.register
 def _(result: GeneralizationBounds) -> Picture:
-    values = {name: row.value for name, row in result.bounds.items() if row.value is not None}
+    marks = {"hoeffding": " (one fixed hypothesis)", "erm-excess": " (over the best)"}
+    values = {
+        name + marks.get(name, ""): row.value
+        for name, row in result.bounds.items()
+        if row.value is not None
+    }
 
     def draw(ax: Any) -> None:
         _bars(ax, values, result.tightest)
@@ -168,7 +174,7 @@ def _(result: Simulation) -> Picture:
         curve.minorticks_off()
         curve.legend()
 
-    name = result.family.definition()["name"]
+    name = result.family.short_name
     return Picture((8.5, 3.4), f"{name}: {result.trials:,} samples of size {result.n:,}", draw)
 
 

@@ -1,0 +1,122 @@
+import io
+import json
+import zipfile
+
+import networkx as nx
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import io as scipy_io
+from scipy import sparse
+
+import shatter
+from tests import naive
+
+TABLE = np.array([[1, 0, 1], [0, 1, 1], [0, 0, 0]])
+ROWS = ["000", "011", "101"]
+
+
+def write_sheet(path, rows):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("data")
+    for row in rows:
+        sheet.append(row)
+    book.save(path)
+
+
+HIF = {
+    "edges": [{"edge": "empty"}],
+    "nodes": [{"node": n} for n in "abc"],
+    "incidences": [{"edge": e, "node": n} for e, n in ("1a", "1c", "2b", "2c")],
+}
+WRITERS = {
+    "t.npy": lambda path: np.save(path, TABLE),
+    "t.npz": lambda path: np.savez(path, anything=TABLE),
+    "sparse.npz": lambda path: sparse.save_npz(path, sparse.csr_array(TABLE)),
+    "t.mtx": lambda path: scipy_io.mmwrite(path, sparse.coo_array(TABLE)),
+    "t.xlsx": lambda path: write_sheet(
+        path,
+        [["Title"], [], [None, *"abc"], *([f"r{i}", *map(bool, r)] for i, r in enumerate(TABLE))],
+    ),
+    "pace.hgr": lambda path: path.write_text("c note\np hs 3 3\n1 3\n\n2 3\n"),
+    "hmetis.hgr": lambda path: path.write_text("% note\n3 3 11\n7 1 3\n8 2 3\n9\n1\n1\n1\n"),
+    "t.hif.json": lambda path: path.write_text(json.dumps(HIF)),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_each_table_format_gives_the_same_class(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    assert sorted(shatter.labelings(tmp_path / name)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("g.graphml", nx.write_graphml),
+        ("g.gml", nx.write_gml),
+        ("g.g6", nx.write_graph6),
+        ("g.gr", lambda _, path: path.write_text("c note\np ds 4 2\n1 2\n2 3\n")),
+    ],
+)
+def test_each_graph_format_keeps_its_isolated_vertex(tmp_path, name, write):
+    write(nx.disjoint_union(nx.path_graph(3), nx.empty_graph(1)), tmp_path / name)
+    assert sorted(shatter.labelings(tmp_path / name)) == ["0001", "0110", "1100", "1110"]
+
+
+def npy_header(shape):
+    stream = io.BytesIO()
+    np.lib.format.write_array_header_1_0(
+        stream, {"descr": "<i8", "fortran_order": False, "shape": shape}
+    )
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("g.gr", b"p ds 900000000000 1\n1 2\n", "limit"),
+        ("g.gr", b"p ds 3 1\n1 4\n", "line 2 has '4'"),
+        ("g.gr", b"p ds 3 2\n1 2\n", "promises 2"),
+        ("h.hgr", b"1 99999999999\n1\n", "limit"),
+        ("t.npy", npy_header((10**6, 10**6)), "limit"),
+        ("t.mtx", b"%%MatrixMarket matrix coordinate pattern general\n9 9 9999999999\n", "limit"),
+        ("t.xlsx", b"not a zip", "Excel"),
+        ("g.graphml", b"<graphml", "GraphML"),
+        ("t.hif.json", b"{}", "incidences"),
+        ("t.csv.gz", b"not gzip", "cannot be read"),
+        ("t.docx", b"0,1", "--format"),
+    ],
+)
+def test_a_damaged_or_oversized_file_is_refused(command, tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    outcome = command("vc", tmp_path / name)
+    assert outcome.status == 2 and cause in outcome.err and name in outcome.err
+
+
+def test_nothing_is_unpickled(tmp_path):
+    np.save(tmp_path / "t.npy", TABLE.astype(object))
+    with zipfile.ZipFile(tmp_path / "t.npz", "w") as archive:
+        archive.write(tmp_path / "t.npy", "t.npy")
+    for name in ("t.npy", "t.npz"):
+        with pytest.raises(shatter.InputError, match="pickled"):
+            shatter.read_class(tmp_path / name)
+
+
+def test_a_data_frame_keeps_its_names():
+    frame = pd.DataFrame(TABLE, index=["dog", "cat", "fish"], columns=["a", "b", "c"])
+    for given in (frame, frame.reset_index(names="pet"), frame.map(["no", "yes"].__getitem__)):
+        assert shatter.realize(given, ["a", "b"], "01").parameters == {"row": "cat"}
+    with pytest.raises(shatter.InputError, match=r"'cat'.*'b'"):
+        shatter.vc_dimension(frame.mask((frame == 1) & (frame.columns == "b")))
+
+
+def test_points_come_from_sheets_arrays_and_frames(tmp_path):
+    line = [[0.1, 0.3], [0.2, 0.6], [0.3, 0.9]]
+    write_sheet(tmp_path / "p.xlsx", [["x", "y"], *line])
+    assert shatter.count_labelings("halfspaces", tmp_path / "p.xlsx") == 6
+    np.save(tmp_path / "p.npy", line)
+    as_stored = len(naive.halfspaces(shatter.labelings("halfspaces", line).points))
+    for points in (tmp_path / "p.npy", pd.DataFrame(line)):
+        assert shatter.count_labelings("halfspaces", points) == as_stored == 8

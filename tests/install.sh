@@ -1,0 +1,21 @@
+#!/bin/sh
+# Installs a freshly built wheel, or the requirement given, into a new environment and uses it.
+set -eu
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"${PYTHON:-python3}" -m venv env
+if [ $# -eq 0 ]; then
+    env/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
+    set -- dist/*.whl
+fi
+env/bin/pip install --quiet --no-compile "$1"
+
+env/bin/shatter --version
+env/bin/shatter vc "a*x + b >= 0" | grep "VC dimension = 2"
+env/bin/shatter report thresholds --out page.html
+grep -q "Download the certificate" page.html
+test -f env/lib/python*/site-packages/shatter/py.typed
+test -f env/lib/python*/site-packages/families/py.typed

@@ -1,0 +1,137 @@
+import csv
+import io
+from pathlib import Path
+
+import nbclient
+import nbformat
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.path import Path as Curve
+
+import families
+import shatter
+from shatter.view.geometry import Window
+from shatter.view.roomier import roomier
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+NAMES = ["=1+1", "a_b & $c$", "<b>"]
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    rows = [[f"@{k}", *f"{k:03b}"] for k in range(8)]
+    with (tmp_path / "names.csv").open("w", newline="") as stream:
+        csv.writer(stream).writerows([["name", *NAMES], *rows])
+    return tmp_path / "names.csv"
+
+
+def test_a_users_names_stay_text_in_every_form(command, awkward, tmp_path):
+    header = next(csv.reader(io.StringIO(command("vc", awkward, "--csv").out)))
+    assert header[:3] == ["'=1+1", *NAMES[1:]]
+    assert (
+        r"=1+1 & a\_b \& \$c\$ & \textless{}b\textgreater{}"
+        in command("vc", awkward, "--latex").out
+    )
+    shown = shatter.vc_dimension(awkward)._repr_html_()
+    assert "&lt;b&gt;" in shown and "<b>" not in shown and "<table>" in shown and "<img" in shown
+    ticks = shatter.vc_dimension(awkward).plot(Figure().add_subplot()).get_xticklabels()
+    assert ticks[1].get_text() == r"a_b & \$c\$"
+    command("labelings", awkward, "--out", tmp_path / "all.csv")
+    assert (tmp_path / "all.csv").read_text().startswith("'=1+1,")
+
+
+def test_a_table_goes_to_a_file_but_never_over_the_class(command, awkward, tmp_path):
+    command("growth", "intervals", "--n", 70, "--csv", tmp_path / "g.csv")
+    assert (tmp_path / "g.csv").read_text().splitlines()[-1].startswith(f"70,2486,2486,{2**70},")
+    before = awkward.read_text()
+    assert command("vc", "--csv", awkward).out.startswith("'=1+1")
+    assert awkward.read_text() == before
+
+
+def test_labelings_stream_to_files_whole_or_not_at_all(command, tmp_path):
+    expected = shatter.labelings("intervals", "1..70").to_array()
+    for name in ("a.npy", "a.csv"):
+        assert (
+            command("labelings", "intervals", "--points", "1..70", "--out", tmp_path / name).status
+            == 0
+        )
+    assert (np.load(tmp_path / "a.npy") == expected).all()
+    assert (np.loadtxt(tmp_path / "a.csv", delimiter=",", skiprows=1) == expected).all()
+    cut_short = command(
+        "labelings",
+        f"{EXAMPLES}/my_class.py:Stripes",
+        "--points",
+        "0 1",
+        "--out",
+        tmp_path / "a.npy",
+    )
+    assert cut_short.status == 2 and (np.load(tmp_path / "a.npy") == expected).all()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.npy"]
+
+
+@pytest.mark.parametrize(
+    ("line", "ending", "signature"),
+    [
+        ("vc halfspaces", "svg", b"<?xml"),
+        ("vc conjunctions:n=5", "png", b"\x89PNG"),
+        ("check intervals --points 1..3", "pdf", b"%PDF"),
+        ("realize halfspaces --points cube:2 --labels 0110", "svg", b"<?xml"),
+        ("labelings thresholds --points 1..3", "svg", b"<?xml"),
+        ("growth sine --n 70", "svg", b"<?xml"),
+        ("bound --vc 9 --n 50", "svg", b"<?xml"),
+        ("samples --vc 9 --epsilon 0.1", "svg", b"<?xml"),
+        ("simulate thresholds --points 1..5 --n 9 --trials 9", "svg", b"<?xml"),
+        ("dims thresholds --points 1..5 --only size", "svg", b"<?xml"),
+        ("bench sine --points 1..3", "svg", b"<?xml"),
+    ],
+)
+def test_each_picture_is_written(command, tmp_path, line, ending, signature):
+    assert command(*line.split(), "--plot", tmp_path / f"p.{ending}").status == 0
+    assert (tmp_path / f"p.{ending}").read_bytes().startswith(signature)
+
+
+def test_the_grid_marks_exactly_the_impossible_labelings():
+    ax = shatter.is_shattered("halfspaces", "cube:2").plot(Figure().add_subplot())
+    assert [text.get_text() for text in ax.texts] == ["impossible"] * 2
+
+
+@pytest.mark.parametrize(
+    "family", ["halfspaces", "boxes", "stumps", "(x-a)^2 + (y-b)^2 <= r^2", "y == a*x + b"]
+)
+def test_a_drawn_hypothesis_covers_just_its_points(family):
+    result = shatter.vc_dimension(family)
+    window = Window(result.family, result.witness.points)
+    for member in result.witness.hypotheses:
+        rings = window.outlines(roomier(window, member.parameters, member.labels))
+        inside = [
+            sum(Curve(ring).contains_point(window.place(p)) for ring in rings) % 2
+            for p in window.points
+        ]
+        assert "".join(map(str, inside)) == member.labels
+
+
+def test_a_picture_with_the_wrong_ending_is_refused_before_the_work(command):
+    outcome = command("vc", "halfspaces", "--plot", "p.jpeg")
+    assert (outcome.status, outcome.out) == (2, "") and ".svg" in outcome.err
+
+
+def test_the_notebook_runs_and_shows_tables_and_pictures():
+    notebook = nbformat.read(EXAMPLES / "tour.ipynb", 4)
+    nbclient.NotebookClient(
+        notebook, timeout=300, resources={"metadata": {"path": EXAMPLES}}
+    ).execute()
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())
+    ]
+    assert any("<table>" in data.get("text/html", "") for data in shown)
+    assert any("image/png" in data for data in shown)
+
+
+def test_the_reference_names_every_command_and_public_name(command):
+    reference = (EXAMPLES.parent / "docs" / "reference.md").read_text(encoding="utf-8")
+    commands = [
+        line.split()[0] for line in command("--help").out.split("Commands:\n")[1].splitlines()
+    ]
+    for name in (*commands, *shatter.__all__, *families.__all__):
+        assert f"`{name}" in reference
