@@ -18,15 +18,16 @@ from families.rationals import Rational, Vector, whole_multiple
 MAX_TABLEAU = 2**24
 
 
-def count_regions(vectors: Sequence[Vector], runner: Runner) -> int:
-    """The number of regions. The first vector is not zero."""
+def count_regions(vectors: Sequence[Vector], runner: Runner, one_sided: bool = False) -> int:
+    """The number of regions; if `one_sided`, on one side of the first vector, which is not zero."""
+    each = 1 if one_sided else 2
     rows = _normal_form(list(dict.fromkeys(vectors)))
     if len(rows) in (1, len(rows[0])):
-        return 2 ** len(rows)
+        return each << len(rows) - 1
     _check_size(rows)
     if symmetric := count_with_symmetry(rows, runner):
-        return symmetric
-    return 2 + 2 * runner.tally(RegionCount(root_tableau(rows)))[0]
+        return each * symmetric // 2
+    return each * (1 + runner.tally(RegionCount(root_tableau(rows), each))[0])
 
 
 def list_regions(vectors: Sequence[Vector], runner: Runner) -> Iterator[Packed]:

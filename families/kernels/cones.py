@@ -20,8 +20,8 @@ from families.simplex import Refutation, farkas_alternative
 
 
 def count_labelings(model: LinearModel, runner: Runner) -> int:
-    regions = (count_regions(rest, runner) if rest else 1 for _, rest in _faces(model, runner))
-    return sum(regions) // (1 + model.affine)
+    faces = _faces(model, runner)
+    return sum(count_regions(rest, runner, model.affine) if rest else 1 for _, rest in faces)
 
 
 def list_labelings(model: LinearModel, runner: Runner) -> Iterator[Packed]:

@@ -29,8 +29,8 @@ class RegionCount(TreeJob[Mapping[int, int]]):
 
     budget = 20_000_000
 
-    def __init__(self, root: Root) -> None:
-        self.root = root
+    def __init__(self, root: Root, labelings_a_pair: int) -> None:
+        self.root, self._labelings_a_pair = root, labelings_a_pair
         self.height, self.width = len(root.value) - 1, root.value.shape[1]
 
     def walk(self, path: Integers, floor: int, high: int) -> tuple[Mapping[int, int], int]:
@@ -39,7 +39,7 @@ class RegionCount(TreeJob[Mapping[int, int]]):
         return {0: nodes}, depth
 
     def labelings_in(self, value: Mapping[int, int]) -> int:
-        return 2 * value[0]
+        return self._labelings_a_pair * value[0]
 
 
 @lean

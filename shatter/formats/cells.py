@@ -20,7 +20,7 @@ def split_cells(text: str) -> list[Row]:
     lines = list(io.StringIO(text, newline=None))
     # Comments stand at the top. Lower down, a row's name may well begin with #.
     for number, line in enumerate(lines):
-        if not re.match(r'\s*(#(?![,;\t])|"?sep=.?"?\s*$|$)', line):
+        if not re.match(r'\s*(#( |[^,;\t]*$)|"?sep=.?"?\s*$|$)', line):
             break
         lines[number] = ""
     sample = [re.sub(r'"[^"]*"', "x", line).strip() for line in lines if line.strip()][-200:]
@@ -51,6 +51,18 @@ def trimmed(rows: Iterable[Row], is_value: Callable[[str], bool]) -> list[Row]:
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in kept)
     end = max(_used(row.cells) for row in kept)
     return [Row(row.line, row.cells[margin:end]) for row in kept]
+
+
+def names_first(rows: list[Row], is_value: Callable[[str], bool]) -> list[Row]:
+    """Move the one column of names to the front, if it stands elsewhere."""
+    if len(rows) < 3 or len({len(row.cells) for row in rows}) > 1:
+        return rows
+    columns = enumerate(zip(*(row.cells for row in rows[1:])))
+    wordy = [(j, cells) for j, cells in columns if not any(map(is_value, cells))]
+    if len(wordy) != 1 or len(set(wordy[0][1]) - {""}) < len(rows) - 1:
+        return rows
+    j = wordy[0][0]
+    return [Row(line, [cells[j], *cells[:j], *cells[j + 1 :]]) for line, cells in rows]
 
 
 def _used(cells: Sequence[str]) -> int:

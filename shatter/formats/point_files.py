@@ -9,7 +9,7 @@ from families.points import vectors
 from families.rationals import Rational, Vector, rational
 from families.wording import excerpt
 from shatter.formats.arrays import npy_array, npz_array, sheet_rows
-from shatter.formats.cells import Row, check_rectangular, split_cells, trimmed
+from shatter.formats.cells import Row, check_rectangular, names_first, split_cells, trimmed
 from shatter.formats.files import as_text, naming, read_bytes, suffix_of
 
 
@@ -36,7 +36,11 @@ def is_number(cell: str) -> bool:
 
 
 def points_of(grid: Iterable[Row]) -> tuple[Vector, ...]:
-    rows = trimmed(grid, is_number)
+    rows = names_first(trimmed(grid, is_number), is_number)
+    if rows[-1].cells[0].lower().rstrip(":") in ("total", "totals", "sum"):
+        raise InputError(
+            f"line {rows[-1].line} looks like a total and not a point; remove or rename it"
+        )
     first = rows[0].cells
     named = len(first) > 1 and not any(is_number(row.cells[0]) for row in rows)
     headed = not any(map(is_number, first)) or (

@@ -18,7 +18,7 @@ SECONDS_BETWEEN_SAVES = 1.0
 
 
 def fingerprint(value: Any) -> str:
-    """A digest of a job's data, or of any nest of arrays, sequences and numbers."""
+    """A digest of a job's public data, or of any nest of arrays, sequences and numbers."""
     digest = hashlib.sha256()
 
     def feed(item: Any) -> None:
@@ -26,7 +26,7 @@ def fingerprint(value: Any) -> str:
             feed(
                 [
                     type(item).__name__,
-                    sorted((k, v) for k, v in vars(item).items() if k != "budget"),
+                    sorted((k, v) for k, v in vars(item).items() if k != "budget" and k[0] != "_"),
                 ]
             )
         elif isinstance(item, np.ndarray):

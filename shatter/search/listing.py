@@ -107,11 +107,13 @@ def listing(family: Family, points: Points, run: Run, via: Route, most: int | No
                 if most is not None:
                     _refuse_past(most, total)
                     kept.append(chunk)
+    if missed.reason:
+        total = run.reporter.found  # a counter that was stopped reports there
     listed = None if most is None else Labelings(np.concatenate(kept), len(points))
     return Listing(
         family=family,
         points=points,
-        count=max(total, run.reporter.found) if listed is None else len(listed),
+        count=total if listed is None else len(listed),
         complete=missed.reason is None,
         reason=missed.reason,
         labelings=listed,

@@ -27,6 +27,7 @@ def read(tmp_path, name, content, **options):
         "Pets,,,\n,,,\n" + CLEAN,
         "# a comment\n" + CLEAN.removeprefix("pet"),
         CLEAN.removeprefix("pet,"),
+        "barks,purrs,pet,sheds fur\n1,0,dog,1\n0,1,cat,1\n0,0,fish,0\n",
     ],
 )
 def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, text):
@@ -61,6 +62,7 @@ def test_the_header_and_the_names_are_optional(tmp_path, text):
         (CLEAN.replace("cat,0", "cat,-1"), "'cat'.*holds '-1'"),
         ("1,2,1\n0,1,1\n0,0,0\n", "line 1, column '2' holds '2'"),
         ("1,0,1\n2,1,1\n0,0,0\n", "line 2, column '1' holds '2'"),
+        ("#DIV/0!,0,1\n0,1,1\n0,0,0\n", "line 1, column '1' holds '#DIV/0!'"),
         ("a,b\n", "empty"),
         (" \n", "empty"),
         (CLEAN.encode("utf-16"), "UTF-8"),
@@ -99,3 +101,9 @@ def test_points_with_spaces_in_their_names_can_be_chosen(tmp_path):
 def test_decimals_in_a_points_file_are_exact(tmp_path, text):
     (tmp_path / "line.csv").write_text(text)
     assert shatter.count_labelings("halfspaces", tmp_path / "line.csv") == 6
+
+
+def test_a_row_of_totals_is_not_taken_for_a_point(tmp_path):
+    (tmp_path / "p.csv").write_text("name,x\na,1\nb,2\nTotal,3\n")
+    with pytest.raises(shatter.InputError, match="line 4 looks like a total"):
+        shatter.count_labelings("thresholds", tmp_path / "p.csv")

@@ -131,6 +131,7 @@ def test_lower_faces_count_without_a_free_constant(points):
     for text, labelings in expected.items():
         assert sorted(shatter.labelings(text, points)) == sorted(labelings)
         assert shatter.count_labelings(text, points) == len(labelings)
+        assert shatter.labelings(text, points, count_only=True).count == len(labelings)
         assert shatter.count_labelings(text, points, via="oracle") == len(labelings)
 
 

@@ -41,6 +41,19 @@ def test_a_count_that_is_stopped_again_and_again_ends_exact(tmp_path, monkeypatc
     assert 0 < partial[0].count < partial[-1].count == CURVE_COUNT
 
 
+def test_a_stopped_count_of_an_affine_class_is_a_true_lower_bound(tmp_path, monkeypatch):
+    points, counts = np.random.default_rng(0).integers(999, size=(900, 2)), []
+    for _ in range(99):
+        with monkeypatch.context() as patch:
+            stop_after(patch, 1)
+            found = shatter.labelings("balls", points, count_only=True, checkpoint=tmp_path / "c")
+        counts.append(found.count)
+        if found.complete:
+            break
+    assert len(counts) > 1 and counts == sorted(counts)
+    assert counts[-1] == shatter.count_labelings("balls", points)
+
+
 def test_after_kill_9_the_same_command_resumes(tmp_path):
     points, saved = tmp_path / "curve.csv", tmp_path / "count.checkpoint"
     np.savetxt(points, [[t**k for k in range(1, 5)] for t in range(-130, 130)], "%d", ",")
