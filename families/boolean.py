@@ -13,9 +13,6 @@ from families.verdicts import Impossible, Parameters
 
 @dataclass(frozen=True)
 class _BitFormula(BitFamily, FormulaBuiltin):
-    def _each(self, term: str, between: str) -> str:
-        return between.join(term.format(i=i) for i in range(1, self.dimension + 1))
-
     @property
     def constructible(self) -> int:
         return self.dimension

@@ -23,6 +23,8 @@ _FLIP = str.maketrans("01", "10")
 class Combined(Family):
     """Its parts share their points. Its parameter `members` lists [part, parameters] pairs."""
 
+    most_members = 1
+
     def __init__(self, *parts: Family) -> None:
         self._parts = parts
         self.depends_on_order_alone = all(part.depends_on_order_alone for part in parts)
@@ -44,8 +46,6 @@ class Combined(Family):
 
     def label(self, parameters: Parameters, point: Point) -> bool:
         return any(self._votes(parameters, point))
-
-    most_members = 1
 
     def admits(self, parameters: Parameters) -> bool:
         members = parameters["members"]
@@ -81,6 +81,14 @@ class Combined(Family):
     def configurations(self, n: int) -> Iterable[Points]:
         return chain.from_iterable(part.configurations(n) for part in self._parts)
 
+    @property
+    def size(self) -> int | None:
+        sizes = [part.size for part in self._parts]
+        return None if None in sizes else self.growth_from_parts(list(filter(None, sizes)))
+
+    def growth_from_parts(self, growths: Sequence[int]) -> int:
+        return sum(growths)
+
     def _enumerations(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
         """The parts' labelings, one part after another, if each has an enumerator."""
         found = [part.enumerate(points, runner) for part in self._parts]
@@ -102,14 +110,6 @@ class Union(Combined):
 
     def describe(self) -> str:
         return "the union of " + " and ".join(f"[{part.describe()}]" for part in self._parts)
-
-    @property
-    def size(self) -> int | None:
-        sizes = [part.size for part in self._parts]
-        return None if None in sizes else sum(filter(None, sizes))
-
-    def growth_from_parts(self, growths: Sequence[int]) -> int:
-        return sum(growths)
 
     def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
         found = self._enumerations(points, runner)
@@ -139,13 +139,6 @@ class Complement(Combined):
 
     def describe(self) -> str:
         return f"the complements of [{self._parts[0].describe()}]"
-
-    @property
-    def size(self) -> int | None:
-        return self._parts[0].size
-
-    def growth_from_parts(self, growths: Sequence[int]) -> int:
-        return growths[0]
 
     def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
         found, everything = (
@@ -184,13 +177,6 @@ class Restriction(Combined):
 
     random_points, configurations = Family.random_points, Family.configurations
 
-    @property
-    def size(self) -> int | None:
-        return self._parts[0].size
-
-    def growth_from_parts(self, growths: Sequence[int]) -> int:
-        return growths[0]
-
     def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
         return self._enumerations(points, runner)
 
@@ -211,11 +197,6 @@ class Fold(Combined):
     def describe(self) -> str:
         kind = "intersections" if self._intersect else "unions"
         return f"the {kind} of {self.most_members} members of [{self._parts[0].describe()}]"
-
-    @property
-    def size(self) -> int | None:
-        size = self._parts[0].size
-        return size and self.growth_from_parts([size])
 
     def growth_from_parts(self, growths: Sequence[int]) -> int:
         return sum(math.comb(growths[0], i) for i in range(1, self.most_members + 1))

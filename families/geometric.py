@@ -18,9 +18,6 @@ class _InSpace(FormulaBuiltin):
 
     dimension_option = ("d", 2)
 
-    def _each(self, term: str, between: str) -> str:
-        return between.join(term.format(i=i) for i in range(1, self.dimension + 1))
-
 
 @dataclass(frozen=True)
 class Boxes(_InSpace):

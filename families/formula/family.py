@@ -279,3 +279,7 @@ class FormulaBuiltin(Builtin, FormulaClass):
     @property
     def statement(self) -> Statement:
         return self.formula.statement
+
+    def _each(self, term: str, between: str) -> str:
+        """The term for i = 1, 2, ... up to the dimension."""
+        return between.join(term.format(i=i) for i in range(1, self.dimension + 1))

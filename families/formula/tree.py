@@ -13,8 +13,6 @@ from families.rationals import MAX_DIGITS, Rational, rational
 MAX_DEPTH = 60
 MAX_DEGREE = 1000
 
-# "^" has a constant whole exponent, kept as the node's value; "pow" has any other.
-ARITHMETIC = {"+", "*", "/", "%", "^", "pow", "abs", "min", "max", "sqrt"}
 TRANSCENDENTAL = {"sin", "cos", "exp", "ln", "pi"}
 RELATIONS = {"<=", "<", "==", "!="}
 CONNECTIVES = {"and", "or", "xor", "not"}
@@ -22,6 +20,8 @@ CONNECTIVES = {"and", "or", "xor", "not"}
 
 @dataclass(frozen=True)
 class Node:
+    """A "^" has a constant whole exponent, kept as its value; a "pow" has any other."""
+
     op: str
     args: tuple["Node", ...] = ()
     value: Any = None  # of a "number" or a "name"
