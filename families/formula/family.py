@@ -185,6 +185,9 @@ class FormulaClass(Family):
             models.insert(0 if cells <= _FEW_CELLS else len(models), super().constraints(points))
         return Portfolio([model for model in models if model])
 
+    def hard_labelings(self, points: Points) -> Iterable[str]:
+        return self._linear.hard_labelings(points) if self._linear else ()
+
     def proposals(self, n: int, attempt: int, runner: Runner) -> Iterator[Proposal]:
         found = self._numeric.proposals(n, attempt, runner)
         return (proposal for proposal in found if all(map(self._in_domain, proposal.points)))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from families.algebra import independent_columns, solve
+from families.algebra import independent_columns, null_space, solve, transpose
 from families.base import Construction, Family
 from families.constraints import LinearModel
 from families.formula.lifting import Lifting
@@ -90,6 +90,14 @@ class LinearView:
 
         strict = (self._lifting.atom.relation == "<") != self._negated
         return LinearModel(vectors, decode, explain, strict, affine=bool(self._lifting.fixed))
+
+    def hard_labelings(self, points: Points) -> Iterator[str]:
+        """The two signs of a dependence among the lifted points. One of them is impossible."""
+        vectors = self._vectors(points[: len(self._lifting.functions) + 1]) or []
+        moving = transpose([vector[bool(self._lifting.fixed) :] for vector in vectors])
+        for dependence in null_space(moving)[:1] if moving else ():
+            for sign in (1, -1):
+                yield "".join("01"[sign * c > 0] for c in dependence).ljust(len(points), "0")
 
     def construction_on(self, points: Points) -> Construction | None:
         if not self._is_onto or len(points) > len(self._lifting.functions):
