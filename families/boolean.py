@@ -50,6 +50,30 @@ class Parities(_Subsets):
     def construction(self, n: int) -> Construction:
         return self._spikes(n, 1, "on the unit vectors, choose the bits of the 1s")
 
+    def fit(self, points: Points, labels: str) -> Parameters | None:
+        """Gaussian elimination mod 2. An equation is an integer, with its label as bit 0."""
+        by_leading_bit: dict[int, int] = {}
+        for point, label in zip(points, labels):
+            equation = sum(x << i for i, x in enumerate((int(label), *point)))
+            while equation.bit_length() in by_leading_bit:
+                equation ^= by_leading_bit[equation.bit_length()]
+            if equation == 1:
+                return None
+            if equation:
+                by_leading_bit[equation.bit_length()] = equation
+        chosen = 1
+        for length, equation in sorted(by_leading_bit.items()):
+            chosen |= (equation & chosen).bit_count() % 2 << length - 1
+        return {f"w{i}": chosen >> i & 1 for i in range(1, self.dimension + 1)}
+
+    def refute(self, points: Points, labels: str) -> Impossible | None:
+        if self.fit(points, labels) is not None:
+            return None
+        return Impossible("some points sum to 0 mod 2 while their labels sum to 1", "argument")
+
+    def constraints(self, points: Points) -> Procedure:
+        return self._fit_or_refute(points)
+
 
 @dataclass(frozen=True)
 class MonotoneConjunctions(_Subsets):

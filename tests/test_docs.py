@@ -27,8 +27,8 @@ def test_a_pages_examples_hold(page, command, monkeypatch, tmp_path):
                     shown.strip(), output.strip(), doctest.ELLIPSIS
                 )
                 assert same, f"shatter {line}\n{output}"
-    session = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
-    examples = doctest.DocTestParser().get_doctest(session, {}, page.name, str(page), 0)
+    typed = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    examples = doctest.DocTestParser().get_doctest(typed, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target

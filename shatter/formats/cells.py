@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from families.errors import InputError
+from families.errors import InputError, LimitError
+
+MAX_CHARACTERS = 400_000_000
 
 
 class Row(NamedTuple):
@@ -17,6 +19,10 @@ class Row(NamedTuple):
 
 def split_cells(text: str) -> list[Row]:
     """The delimiter is the first of tab, semicolon and comma that most lines have; else spaces."""
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(
+            f"it is past the limit of {MAX_CHARACTERS:,} characters; save it as .npy or .npz"
+        )
     lines = list(io.StringIO(text, newline=None))
     # Comments stand at the top. Lower down, a row's name may well begin with #.
     for number, line in enumerate(lines):

@@ -27,8 +27,14 @@ def suffix_of(path: Path) -> str:
 def read_bytes(path: Path) -> bytes:
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-            too_long = path.stat().st_size > MAX_UNPACKED_BYTES
-            content = b"" if too_long else stream.read(MAX_UNPACKED_BYTES + 1)
+            # Seeking unpacks a gzipped file without keeping it, so a bomb takes no memory.
+            stream.seek(MAX_UNPACKED_BYTES)
+            if stream.read(1):
+                raise LimitError(
+                    f"{path} is past the limit of {MAX_UNPACKED_BYTES:,} bytes, unpacked"
+                )
+            stream.seek(0)
+            content = stream.read()
     except FileNotFoundError:
         raise InputError(f"there is no file {path}; check the name and the folder") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -36,8 +42,6 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(
             f"{path} cannot be read ({cause}); check that it is a whole file"
         ) from None
-    if too_long or len(content) > MAX_UNPACKED_BYTES:
-        raise LimitError(f"{path} is past the limit of {MAX_UNPACKED_BYTES:,} bytes, unpacked")
     if not content.strip():
         raise InputError(f"{path} is empty; give a file with some rows")
     return content

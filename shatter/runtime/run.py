@@ -66,9 +66,8 @@ class Run:
         self._limit_given = time_limit is not None
         self._deadline = self._started + (math.inf if time_limit is None else min(time_limit, 1e12))
         self._turn_ends = math.inf
-        self._ahead = min(
-            4 * self.workers, self.workers + 16
-        )  # steps in flight, each with its output
+        # Steps in flight. Each holds its output, so their number grows slowly with the workers.
+        self._ahead = min(4 * self.workers, self.workers + 16)
         self._remote = None if executor is None else Remote(executor)
         self.checkpoint_path = checkpoint
         self._checkpoint: Checkpoint | None = None

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import zipfile
@@ -120,3 +121,12 @@ def test_points_come_from_sheets_arrays_and_frames(tmp_path):
     as_stored = len(naive.halfspaces(shatter.labelings("halfspaces", line).points))
     for points in (tmp_path / "p.npy", pd.DataFrame(line)):
         assert shatter.count_labelings("halfspaces", points) == as_stored == 8
+
+
+def test_the_size_limit_is_on_the_unpacked_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("shatter.formats.files.MAX_UNPACKED_BYTES", 4000)
+    (tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"0,1\n" * 1000))
+    assert shatter.read_class(tmp_path / "t.csv.gz").size == 1
+    (tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"0,1\n" * 1001))
+    with pytest.raises(shatter.LimitError):
+        shatter.read_class(tmp_path / "t.csv.gz")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import shatter
@@ -26,6 +27,14 @@ def test_a_sweep_that_hits_its_limit_is_undecided_and_never_impossible(monkeypat
     assert shatter.realize("sine", points, "00100").verdict == "undecided"
     assert shatter.is_shattered("sine", points).shattered is None
     assert not shatter.labelings("sine", points).complete
+
+
+def test_parities_on_many_bits_are_decided():
+    points = np.random.default_rng(0).integers(0, 2, (90, 60))
+    labels = points[:, ::3].sum(axis=1) % 2
+    assert shatter.realize("parities", points, labels).verdict == "realized"
+    labels[0] ^= 1
+    assert shatter.realize("parities", points, labels).verdict == "impossible"
 
 
 def test_sine_shatters_powers_of_ten_beyond_any_sweep():
