@@ -73,6 +73,10 @@ def _(result: Growth) -> Picture:
     return Picture((5, 3.4), f"Growth function of {result.family.short_name}", draw)
 
 
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}"
+
+
 def _bars(ax: Any, values: dict[str, float], best: str | None) -> None:
     bars = ax.barh(
         list(values),
@@ -83,7 +87,7 @@ def _bars(ax: Any, values: dict[str, float], best: str | None) -> None:
     )
     ax.bar_label(
         bars,
-        [f"{value:.3g}" + "  tightest" * (name == best) for name, value in values.items()],
+        [_figure(value) + "  tightest" * (name == best) for name, value in values.items()],
         padding=3,
     )
     ax.invert_yaxis()
