@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from families.base import Construction, Fact
 from families.bits import BitFamily
-from families.constraints import Procedure
+from families.builtin import Fitting
 from families.formula.family import FormulaBuiltin
 from families.points import LazyPoints, Point, Points, spike
-from families.verdicts import Impossible, Parameters
+from families.verdicts import Parameters
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,10 @@ class _Subsets(_BitFormula):
 
 
 @dataclass(frozen=True)
-class Parities(_Subsets):
+class Parities(Fitting, _Subsets):
     name = "parities"
     convention = "a chosen subset of the n bits has an odd sum"
+    why_unfit = "some points sum to 0 mod 2 while their labels sum to 1"
 
     @property
     def text(self) -> str:
@@ -65,14 +66,6 @@ class Parities(_Subsets):
         for length, equation in sorted(by_leading_bit.items()):
             chosen |= (equation & chosen).bit_count() % 2 << length - 1
         return {f"w{i}": chosen >> i & 1 for i in range(1, self.dimension + 1)}
-
-    def refute(self, points: Points, labels: str) -> Impossible | None:
-        if self.fit(points, labels) is not None:
-            return None
-        return Impossible("some points sum to 0 mod 2 while their labels sum to 1", "argument")
-
-    def constraints(self, points: Points) -> Procedure:
-        return self._fit_or_refute(points)
 
 
 @dataclass(frozen=True)
@@ -119,11 +112,12 @@ class DNF(_BitFormula):
 
 
 @dataclass(frozen=True)
-class DecisionLists(BitFamily):
+class DecisionLists(Fitting, BitFamily):
     """The first of `rules` [bit, value, label] that the point meets decides; else `default`."""
 
     name = "decision-lists"
     convention = "a list of rules 'if bit i is b, then y' on n bits says so, or else its default"
+    why_unfit = "rules can be added until each literal covers both labels or none"
 
     def label(self, parameters: Parameters, point: Point) -> bool:
         met = (y for bit, value, y in parameters["rules"] if point[bit] == value)
@@ -143,16 +137,6 @@ class DecisionLists(BitFamily):
             if len(left) == before:
                 return None
         return {"rules": rules, "default": int(left[0][1]) if left else 0}
-
-    def refute(self, points: Points, labels: str) -> Impossible | None:
-        if self.fit(points, labels) is not None:
-            return None
-        return Impossible(
-            "rules can be added until each literal covers both labels or none", "argument"
-        )
-
-    def constraints(self, points: Points) -> Procedure:
-        return self._fit_or_refute(points)
 
     @property
     def constructible(self) -> int:

@@ -9,24 +9,24 @@ from typing import Any
 import numpy as np
 
 from families.base import Construction, Fact
-from families.builtin import Builtin
-from families.constraints import Procedure
+from families.builtin import Fitting
 from families.formula.fields import in_steps
 from families.jobs import Runner
 from families.labelings import Packed, chunk_rows, pack, without_repeats
 from families.points import Point, Points
 from families.rationals import ranks
-from families.verdicts import Impossible, Parameters
+from families.verdicts import Parameters
 
 
 @dataclass(frozen=True)
-class Stumps(Builtin):
+class Stumps(Fitting):
     """Label 1 when sign · (x[axis] - t) >= 0. Axes count from 0."""
 
     d: int | None = None
 
     name = "stumps"
     convention = "x_i >= t, or when x_i <= t, for one of d axes"
+    why_unfit = "on every axis the 1s and the 0s overlap"
     dimension_option = ("d", 2)
     largest_option = 1000
 
@@ -61,14 +61,6 @@ class Stumps(Builtin):
                 if all(x < t for x in zeros):
                     return {"axis": axis, "sign": sign, "t": sign * t}
         return None
-
-    def refute(self, points: Points, labels: str) -> Impossible | None:
-        if self.fit(points, labels) is not None:
-            return None
-        return Impossible("on every axis the 1s and the 0s overlap", "argument")
-
-    def constraints(self, points: Points) -> Procedure:
-        return self._fit_or_refute(points)
 
     @property
     def constructible(self) -> int:

@@ -27,9 +27,9 @@ from families.jobs import Runner
 from families.labelings import Packed, pack_integers, without_repeats
 from families.points import MAX_POINTS, Point, Points, vectors
 from families.reals import Real
+from families.tables import MAX_TABLE_CELLS
 from families.verdicts import Parameters, Realized, Undecided, Verdict
 
-MAX_TABULATED_CELLS = 2**28
 _MAX_FILTERED_POINTS = 2**17
 _FEW_CELLS, _MAX_PYTHON_CELLS = 20_000, 2**22
 
@@ -146,7 +146,7 @@ class FormulaClass(Family):
     def enumerate(self, points: Points, runner: Runner) -> Iterator[Packed] | None:
         members = self.statement.members()
         if members is not None:
-            small = members * len(points) <= MAX_TABULATED_CELLS
+            small = members * len(points) <= MAX_TABLE_CELLS
             rows = integer_rows(self.statement, points, runner) if small else None
             if rows is not None:
                 return without_repeats(rows)

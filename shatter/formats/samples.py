@@ -23,8 +23,9 @@ def read_sample(path: Path, named: bool) -> tuple[Any, str]:
         headed = not any(is_number(cell) or is_bit(cell) for cell in rows[0].cells)
         body = rows[headed:]
         bits = [bit_of(row.cells[-1]) for row in body]
+        has_zeros = 0 in bits
         for row, bit in zip(body, bits):
-            if not is_bit(row.cells[-1]) or (bit == -1 and 0 in bits):
+            if not is_bit(row.cells[-1]) or (bit == -1 and has_zeros):
                 raise InputError(
                     f"line {row.line} has the label {excerpt(row.cells[-1])}, which is not binary; "
                     "use 0 and 1 (or -1 and 1) in the last column"

@@ -184,8 +184,7 @@ def _confirm(family: Family, row: _Row, proposal: Proposal, run: Run) -> None:
         if isinstance(verdict := oracle.settle(labels, proposal.guesses(labels)), Realized):
             found.append(Hypothesis(labels, verdict.parameters))
     if len(found) >= max(row.lower, 1):
-        row.lower = 0
-        row.at_least(len(found), proposal.points)
+        row.lower, row.points, row.lower_basis = len(found), proposal.points, "witness"
         row.hypotheses = tuple(found)
 
 
@@ -218,7 +217,8 @@ def _from_table(family: Family, points: Points, rows: list[_Row], run: Run) -> N
             run.reporter.begin(f"S({row.n}) in {row.lower}..{row.upper}; searching the table")
             better = run.first(BetterProjection(left, row.n, row.lower))
             if better is None:
-                row.at_most(row.upper if missing else row.lower, "exhaustive")
+                if not missing:
+                    row.at_most(row.lower, "exhaustive")
                 break
             row.at_least(better.labelings, tuple(points[column] for column in better.columns))
         _propagate(rows, points)

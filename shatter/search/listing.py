@@ -11,7 +11,7 @@ from families.base import Family
 from families.errors import IncompleteError, InputError, LimitError
 from families.labelings import Labelings, Packed, pack_strings, unpack, word_count
 from families.points import Points
-from families.tables import distinct_rows
+from families.tables import MAX_TABLE_CELLS, distinct_rows
 from families.wording import excerpt
 from shatter.evidence.results import Listing
 from shatter.oracle.oracle import Oracle
@@ -21,7 +21,6 @@ from shatter.runtime.run import OutOfTime, Run
 Route: TypeAlias = Literal["enumerator", "oracle"]
 
 MAX_LISTED_BYTES = 2**30
-MAX_TABLE_CELLS = 2**28
 _MAX_UNSIZED_POINTS = 256
 
 

@@ -1,6 +1,5 @@
 """Deciding one labeling of given points, or all of them."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -78,22 +77,23 @@ def obstruction(family: Family, points: Points, run: Run) -> Obstruction | None:
     for labels in family.hard_labelings(points):
         if isinstance(proof := oracle.settle(labels), Impossible):
             return Obstruction(points, labels, proof)
-    for prefix in _unlisted_prefixes(family, points, run):
-        labels = prefix.ljust(len(points), "0")
-        proof = oracle.settle(labels)
-        assert not isinstance(proof, Realized), f"the enumerator misses {labels}"
-        if isinstance(proof, Undecided):
-            proof = Impossible("it is not in the complete list of labelings", "exhaustive")
-        return Obstruction(points, labels, proof)
-    return None
+    prefix = _unlisted_prefix(family, points, run)
+    if prefix is None:
+        return None
+    labels = prefix.ljust(len(points), "0")
+    proof = oracle.settle(labels)
+    assert not isinstance(proof, Realized), f"the enumerator misses {labels}"
+    if isinstance(proof, Undecided):
+        proof = Impossible("it is not in the complete list of labelings", "exhaustive")
+    return Obstruction(points, labels, proof)
 
 
-def _unlisted_prefixes(family: Family, points: Points, run: Run) -> Iterator[str]:
+def _unlisted_prefix(family: Family, points: Points, run: Run) -> str | None:
     """Labels for the first points that the enumerator does not give. Short prefixes come first."""
     for n in range(min(8, len(points)), len(points) + 1):
         found = family.enumerate(points[:n], run)
         if found is None:
-            return
+            return None
         seen = np.zeros(2**n, bool)
         try:
             for chunk in found:
@@ -101,9 +101,10 @@ def _unlisted_prefixes(family: Family, points: Points, run: Run) -> Iterator[str
         except OutOfTime:
             raise
         except IncompleteError:
-            return
+            return None
         if not seen.all():
-            yield format(seen.argmin(), f"0{n}b")[::-1]
+            return format(seen.argmin(), f"0{n}b")[::-1]
+    return None
 
 
 def oracle_witness(

@@ -63,6 +63,10 @@ class _Measuring:
             )
         return self.table.toarray()
 
+    @cached_property
+    def labelings(self) -> Labelings:
+        return Labelings(pack(self.dense), self.n)
+
     def _member(self, row: int) -> str:
         return next(iter(Labelings(pack(self.table[[row]].toarray()), self.n)))
 
@@ -70,7 +74,7 @@ class _Measuring:
         return [self.names[column] for column in sorted(columns)]
 
     def _samples(self, samples: Mapping[int, Sample]) -> list[dict[str, Any]]:
-        labels = list(Labelings(pack(self.dense), self.n))
+        labels = list(self.labelings)
         return [{"member": labels[h], "points": self._named(s)} for h, s in samples.items()]
 
     def size(self, run: Run) -> Iterator[Measure]:
@@ -99,7 +103,7 @@ class _Measuring:
     def teaching(self, run: Run, recursive: bool = False) -> Iterator[Measure]:
         most = min(self.n, self.log_size if recursive else self.members - 1)
         yield Measure(0, most)
-        for size, taught in rising_teaching_sets(pack(self.dense), recursive, run):
+        for size, taught in rising_teaching_sets(self.labelings.packed, recursive, run):
             if len(taught) == self.members:
                 yield Measure(size, size, self._samples(taught))
             elif size + 1 < most:
@@ -112,7 +116,7 @@ class _Measuring:
         """Recursive teaching sets do not clash, and an edge needs its point at one of its ends."""
         from shatter.search.dimensions.no_clash import non_clashing_samples
 
-        edges = sum(1 for _ in one_inclusion_edges(Labelings(pack(self.dense), self.n)))
+        edges = sum(1 for _ in one_inclusion_edges(self.labelings))
         least = max(-(-edges // self.members), int(self.members > 1))
         best = self.found["recursive_teaching"]
         while True:
@@ -126,7 +130,7 @@ class _Measuring:
     def star(self, run: Run) -> Iterator[Measure]:
         def stars() -> Iterator[Any]:
             for size in range(1, self.n + 1):
-                if (found := run.first(Star(pack(self.dense), self.n, size))) is None:
+                if (found := run.first(Star(self.labelings.packed, self.n, size))) is None:
                     return
                 yield {"centre": self._member(found[0]), "points": self._named(found[1:])}
 
