@@ -225,7 +225,8 @@ class Run:
                 with cluster_errors(remote):
                     while len(running) < min(ahead, len(agenda.window)):
                         running.append(submit(agenda.window[len(running)]))
-                    step = self._wait(running[0])
+                    # Dask's result() can fail when its timeout races the answer, so it gets none.
+                    step = self.call(running[0].result) if remote else self._wait(running[0])
                 running.popleft()
                 agenda.complete(step.rest)
                 self.reporter.fraction += step.share

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -79,6 +79,21 @@ def test_an_unreachable_scheduler_is_a_clear_error(command, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         outcome = command("vc", "thresholds", "--scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
     assert outcome.status == 2 and "no Dask scheduler answers" in outcome.err
+
+
+def test_a_remote_step_is_awaited_without_a_timeout():
+    class Untimed(Future):
+        def result(self, timeout=None):
+            assert timeout is None
+            return super().result()
+
+    class Inline(Executor):
+        def submit(self, function, *arguments):
+            future = Untimed()
+            future.set_result(function(*arguments))
+            return future
+
+    assert shatter.count_labelings("halfspaces", "grid:12x12", executor=Inline()) == 12790
 
 
 def test_any_executor_will_do():
